@@ -1,0 +1,1 @@
+"""The Lark grammar of setlang, packaged as data."""

@@ -1,0 +1,21 @@
+"""Checks for the optional dependencies."""
+
+from importlib.util import find_spec
+
+from setlang.errors import SetlangError
+
+_MODULES = {
+    "plot": ["matplotlib"],
+    "transformers": ["torch", "transformers"],
+    "postgres": ["psycopg"],
+    "dask": ["distributed"],
+}
+
+
+def require(extra: str) -> None:
+    """Fail with the install command unless the extra is installed."""
+    if missing := [module for module in _MODULES[extra] if find_spec(module) is None]:
+        raise SetlangError(
+            f"this needs the {extra} extra, and {missing[0]} is not installed",
+            f'in your clone of setlang, run: pip install ".[{extra}]"',
+        )

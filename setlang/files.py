@@ -1,0 +1,78 @@
+"""Reading text, writing atomically, and where setlang keeps its own files."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from setlang.errors import SetlangError
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("SETLANG_CACHE") or user_cache_path("setlang"))
+
+
+@contextmanager
+def explained(action: str, path: object, kind: type[SetlangError] = SetlangError) -> Iterator[None]:
+    """Turn the system's errors into ours."""
+    try:
+        yield
+    except OSError as error:
+        raise kind(f"cannot {action} {path}: {error.strerror or error}") from error
+    except UnicodeDecodeError as error:
+        raise kind(f"cannot {action} {path}: it is not UTF-8 text", "save it again as UTF-8") from error
+
+
+@contextmanager
+def open_text(path: Path, newline: str | None = None) -> Iterator[TextIO]:
+    with explained("read", path), path.open(encoding="utf-8-sig", newline=newline) as stream:
+        yield stream
+
+
+def partial_name(path: Path) -> Path:
+    """A fresh hidden name beside the path, for work that is not yet whole."""
+    return path.with_name(f".{path.name[:100]}.{os.urandom(6).hex()}.part")
+
+
+def already_exists(path: object) -> SetlangError:
+    return SetlangError(f"{path} already exists", "choose another name, or pass --force to replace it")
+
+
+@contextmanager
+def atomic(path: Path, *, overwrite: bool = True) -> Iterator[BinaryIO]:
+    """Write a file that appears whole or not at all."""
+    if not overwrite and path.exists():
+        raise already_exists(path)
+    with explained("write", path):
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise SetlangError(f"cannot write {path}: it is not a regular file")
+        partial = partial_name(target)
+        try:
+            with partial.open("xb") as stream:
+                if target.exists():
+                    partial.chmod(target.stat().st_mode)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            if not overwrite:
+                _claim(target)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def _claim(path: Path) -> None:
+    # Of two writers that both found the name free, only one can create it.
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        raise already_exists(path) from None
+
+
+def write_text(path: Path, text: str, *, overwrite: bool = True) -> None:
+    with atomic(path, overwrite=overwrite) as stream:
+        stream.write(text.encode(errors="backslashreplace"))

@@ -1,0 +1,17 @@
+"""Bounds on input, each far above real use, so that runaway input is refused quickly."""
+
+SOURCE_CHARACTERS = 5_000_000
+NESTING = 200
+INCLUDE_DEPTH = 32
+INCLUDES = 10_000
+FUNCTION_STEPS = 100_000
+LIST_ITEMS = 10_000_000
+PERMUTATIONS = 10_000_000
+
+DIMENSIONS = 65_536
+LINE_BYTES = 16 << 20
+SHARDS = 256
+
+# An archive may unpack to the larger of these. Real vectors compress less than tenfold.
+UNPACKED_BYTES = 256 << 20
+UNPACKED_RATIO = 100
