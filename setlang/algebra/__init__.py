@@ -1,0 +1,1 @@
+"""Subspaces and their operations, on bare arrays: no words and no stores."""

@@ -1,0 +1,1 @@
+"""The exact top k of a score over an array of vectors."""

@@ -1,0 +1,188 @@
+"""A score: the small description of a query that is all a store needs to rank its rows.
+
+A score is built from terms. Each term can be computed exactly from unit rows, and can be
+bounded from bounds on the readings of its gauges, which is what lets a scan skip rows.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Literal, NamedTuple, Protocol
+
+import numpy as np
+
+from setlang.algebra.arrays import Floats, Rows, row_lengths, unit_rows
+from setlang.algebra.subspace import Subspace
+from setlang.parallel import parallel_map, slices
+
+# Scores are rounded so that rows which differ only by arithmetic noise tie, on any BLAS.
+DECIMALS = 12
+
+STEEPNESS = 4
+
+_FLOAT32_MARGIN = 1e-5
+_VALUES_IN_CACHE = 150_000
+
+# 1 asks for an upper bound and -1 for a lower one.
+Side = int
+
+
+class Gauge(NamedTuple):
+    """Reads a unit row: the length of its products with the directions or, if `signed`, the one product."""
+
+    directions: Floats
+    signed: bool = False
+
+
+# Bounds one of a term's gauges, given by its index, over a block of rows.
+Reader = Callable[[int, Side], Floats]
+
+
+class Term(Protocol):
+    @property
+    def gauges(self) -> Sequence[Gauge]: ...
+
+    def exact(self, units: Floats) -> Floats: ...
+
+    def bound(self, read: Reader, side: Side) -> Floats: ...
+
+
+class Cosine(NamedTuple):
+    direction: Floats
+
+    @property
+    def gauges(self) -> Sequence[Gauge]:
+        return [Gauge(self.direction[None], signed=True)]
+
+    def exact(self, units: Floats) -> Floats:
+        return units @ self.direction
+
+    def bound(self, read: Reader, side: Side) -> Floats:
+        return read(0, side)
+
+
+class Membership:
+    def __init__(self, subspace: Subspace) -> None:
+        if 2 * len(subspace.directions) > subspace.dim:
+            # Past half the space, what is missing is quicker to read than what is there.
+            missing = ~subspace.spanning(subspace.directions)
+            subspace = Subspace(missing.basis(), subspace.precision, not subspace.complemented)
+        self.subspace = subspace
+
+    @property
+    def gauges(self) -> Sequence[Gauge]:
+        return [Gauge(self.subspace.directions)]
+
+    def exact(self, units: Floats) -> Floats:
+        return self.subspace.membership(units)
+
+    def bound(self, read: Reader, side: Side) -> Floats:
+        if not self.subspace.complemented:
+            return read(0, side)
+        cosines: Floats = np.sqrt(1 - read(0, -side).clip(0, 1) ** 2)
+        return cosines
+
+
+class Graded(NamedTuple):
+    """A logistic curve over a reading: one signed product, plus the squares of a few more."""
+
+    main: Floats
+    sides: Floats
+    offset: float
+
+    @property
+    def gauges(self) -> Sequence[Gauge]:
+        return [Gauge(self.main[None], signed=True), *([Gauge(self.sides)] if len(self.sides) else [])]
+
+    def reading(self, units: Floats) -> Floats:
+        return units @ self.main + row_lengths(units @ self.sides.T) ** 2 + self.offset
+
+    def exact(self, units: Floats) -> Floats:
+        return _logistic(self.reading(units))
+
+    def bound(self, read: Reader, side: Side) -> Floats:
+        reading = read(0, side)
+        reading += self.offset + side * _FLOAT32_MARGIN
+        if len(self.sides):
+            reading += np.maximum(read(1, side), 0) ** 2
+        return _logistic(reading)
+
+
+def _logistic(readings: Floats) -> Floats:
+    """A half at a reading of 1."""
+    curve: Floats = 1 / (1 + np.exp(np.minimum(STEEPNESS * (1 - readings), 80)))
+    return curve
+
+
+class Combination(NamedTuple):
+    """An operator of graded sets, over the results of earlier steps."""
+
+    operator: Literal["|", "&", "~"]
+    inputs: tuple[int, ...]
+
+    def apply(self, values: Sequence[Floats]) -> Floats:
+        if self.operator == "~":
+            return 1 - values[0]
+        return reduce(np.maximum if self.operator == "|" else np.multiply, values)
+
+
+class Score:
+    """Steps in dependency order; the last one is the result. Being flat, any depth is fine."""
+
+    def __init__(self, *steps: Term | Combination) -> None:
+        self.steps = steps
+        self.terms = {index: step for index, step in enumerate(steps) if not isinstance(step, Combination)}
+
+    @property
+    def gauges(self) -> list[Gauge]:
+        return [gauge for term in self.terms.values() for gauge in term.gauges]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(gauge.directions.nbytes for gauge in self.gauges)
+
+    @property
+    def subspace(self) -> Subspace | None:
+        """The subspace, if the score is plain membership in one."""
+        return self.steps[-1].subspace if isinstance(self.steps[-1], Membership) else None
+
+    def exact(self, vectors: Floats, rows: Rows | None = None) -> Floats:
+        """The float64 score of each vector, or of the chosen rows of them."""
+        parts = slices(len(vectors if rows is None else rows), max(64, _VALUES_IN_CACHE // vectors.shape[1]))
+        scores = parallel_map(lambda part: self._exact(vectors[part if rows is None else rows[part]]), parts)
+        # Adding zero turns -0.0 into 0.0.
+        return np.concatenate([np.empty(0), *scores]).round(DECIMALS) + 0.0
+
+    def _exact(self, vectors: Floats) -> Floats:
+        units = unit_rows(vectors)
+        values: list[Floats] = []
+        for step in self.steps:
+            if isinstance(step, Combination):
+                values.append(step.apply([values[index] for index in step.inputs]))
+            else:
+                values.append(step.exact(units))
+        return values[-1]
+
+    def ceiling(self, readers: dict[int, Reader]) -> Floats:
+        """An upper bound for a block of rows, given a reader for each term."""
+        if len(self.steps) == 1:
+            return self.terms[0].bound(readers[0], 1)
+        bounds: dict[tuple[int, Side], Floats] = {}
+        for index, side in self._needed_bounds():
+            step = self.steps[index]
+            if isinstance(step, Combination):
+                inner = -side if step.operator == "~" else side
+                bounds[index, side] = step.apply([bounds[source, inner] for source in step.inputs])
+                if step.operator == "~":
+                    # Subtracting from 1 in float32 loses small values altogether.
+                    bounds[index, side] = (bounds[index, side] + side * _FLOAT32_MARGIN).clip(0, 1)
+            else:
+                bounds[index, side] = step.bound(readers[index], side).clip(0, 1)
+        return bounds[len(self.steps) - 1, 1]
+
+    def _needed_bounds(self) -> list[tuple[int, Side]]:
+        needed = {(len(self.steps) - 1, 1)}
+        for index, step in reversed(list(enumerate(self.steps))):
+            for side in (1, -1):
+                if isinstance(step, Combination) and (index, side) in needed:
+                    needed.update((source, -side if step.operator == "~" else side) for source in step.inputs)
+        return sorted(needed)

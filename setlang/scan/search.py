@@ -1,0 +1,111 @@
+"""Exact top-k search: bound every row cheaply, then rescore only those that could still win."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from setlang.algebra.arrays import Floats, Rows
+from setlang.parallel import parallel_map
+from setlang.scan.ceilings import ceilings
+from setlang.scan.scores import DECIMALS, Score
+from setlang.scan.sketch import Sketch
+
+# Below this many values, scoring them all exactly beats setting up a scan.
+_FEW_VALUES = 100_000
+# A pass over the rows is shared by this many directions, and may hold this many bounds.
+_DIRECTIONS_IN_PASS = 64
+_BOUNDS_IN_PASS = 32_000_000
+
+
+class Search(NamedTuple):
+    """Asks for the best `k` rows that score `least` or more."""
+
+    score: Score
+    k: int
+    least: float = -np.inf
+
+
+class Hits(NamedTuple):
+    rows: Rows
+    scores: Floats
+
+
+NO_HITS = Hits(np.empty(0, np.int64), np.empty(0))
+
+
+def best_of(search: Search, found: Iterable[Hits]) -> Hits:
+    """The search's answer among scored rows: best first, ties by row."""
+    rows, scores = map(np.concatenate, zip(NO_HITS, *found))
+    kept = scores >= max(search.least, _kth_largest(scores, search.k))
+    rows, scores = rows[kept], scores[kept]
+    order = np.argsort(-scores)
+    ordered = scores[order]
+    # A stable sort is several times slower, so only the runs of equal scores are sorted again.
+    equal = np.flatnonzero(ordered[1:] == ordered[:-1])
+    if len(equal):
+        places = np.union1d(equal, equal + 1)
+        tied = order[places]
+        order[places] = tied[np.lexsort((rows[tied], -scores[tied]))]
+    return Hits(rows[order[: search.k]], ordered[: search.k])
+
+
+def scan(searches: Sequence[Search], vectors: Floats, sketch: Sketch, among: Rows | None) -> list[Hits]:
+    """Answer the searches over all rows, or those in `among`, sharing passes over the sketch."""
+    count = len(vectors if among is None else among)
+
+    def answer(search: Search, bounds: Floats | None) -> Hits:
+        def rescore(places: Rows) -> Hits:
+            rows = places if among is None else among[places]
+            return Hits(rows, search.score.exact(vectors, rows))
+
+        if bounds is None:
+            return best_of(search, [rescore(np.arange(count))])
+        # The rows with the highest bounds set a bar, and then all that might reach it are rescored.
+        hopeful = max(_high_bound(bounds, search.k), _just_under(search.least))
+        first = rescore(np.flatnonzero(bounds >= hopeful))
+        bar = _just_under(max(search.least, _kth_largest(first.scores, search.k)))
+        rest = np.flatnonzero(bounds >= bar)
+        return best_of(search, [first, rescore(rest[bounds[rest] < hopeful])])
+
+    if count * vectors.shape[1] <= _FEW_VALUES or all(_wants_most(search, count) for search in searches):
+        return [answer(search, None) for search in searches]
+    hits: list[Hits] = []
+    for group in _passes(searches, count):
+        bounds = ceilings([search.score for search in group], sketch, among)
+        hits += parallel_map(lambda pair: answer(*pair), list(zip(group, bounds)))
+    return hits
+
+
+def _wants_most(search: Search, count: int) -> bool:
+    return 2 * search.k > count and search.least == -np.inf
+
+
+def _passes(searches: Sequence[Search], count: int) -> Iterator[list[Search]]:
+    group: list[Search] = []
+    width = 0
+    for search in searches:
+        group.append(search)
+        width += sum(len(gauge.directions) for gauge in search.score.gauges)
+        if width >= _DIRECTIONS_IN_PASS or len(group) * count >= _BOUNDS_IN_PASS:
+            yield group
+            group, width = [], 0
+    if group:
+        yield group
+
+
+def _kth_largest(values: Floats, k: int) -> float:
+    return float(np.partition(values, -k)[-k]) if len(values) >= k else -np.inf
+
+
+def _high_bound(bounds: Floats, k: int) -> float:
+    """A value that at least k bounds reach, and seldom many more: far quicker than the k-th largest."""
+    groups = max(2048, 4 * k)
+    if len(bounds) >= 2 * groups:
+        bounds = bounds[: len(bounds) // groups * groups].reshape(-1, groups).max(axis=0)
+    return _kth_largest(bounds, k)
+
+
+def _just_under(score: float) -> float:
+    # Bounds are float32, and a row that ties only after rounding still counts.
+    return float(np.float32(max(score - 1e-6 * abs(score) - 10.0**-DECIMALS, -2)))
