@@ -1,0 +1,97 @@
+"""A store over arrays, in memory or mapped from a file, searched with the tuned scan."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from setlang.algebra.arrays import Floats, Rows
+from setlang.errors import StoreError
+from setlang.scan.search import Hits, Search, scan
+from setlang.scan.sketch import Sketch, sketch_of
+from setlang.stores.feed import Batch, Feed, warn_of_remarks
+from setlang.stores.keys import Arrays, KeyIndex, index_arrays
+from setlang.stores.protocol import Store, Traits
+
+
+class ArrayStore(Store):
+    def __init__(self, name: str, keys: KeyIndex, vectors: Floats, sketch: Sketch, traits: Traits) -> None:
+        self.name, self.traits = name, traits
+        self._keys, self._vectors, self._sketch = keys, vectors, sketch
+
+    @property
+    def dim(self) -> int:
+        return int(self._vectors.shape[1])
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def find(self, keys: Sequence[str]) -> Rows:
+        return self._keys.find(keys)
+
+    def keys_at(self, rows: Rows) -> list[str]:
+        return self._keys.at(rows)
+
+    def vectors_at(self, rows: Rows) -> Floats:
+        return self._vectors[rows]
+
+    def aliases_at(self, rows: Rows) -> list[list[str]]:
+        return self._keys.aliases_at(rows)
+
+    def search(self, searches: Sequence[Search], among: Rows | None = None) -> list[Hits]:
+        return scan(searches, self._vectors, self._sketch, among)
+
+    def vocabulary(self) -> Sequence[str]:
+        return self.words
+
+    @property
+    def words(self) -> list[str]:
+        return self.keys_at(np.arange(len(self)))
+
+
+class KeyCollector:
+    """Gathers the keys and aliases of batches, to index them once all have come."""
+
+    def __init__(self) -> None:
+        self.keys: list[str] = []
+        self._aliases: list[str] = []
+        self._alias_rows: list[int] = []
+
+    def add(self, batch: Batch) -> None:
+        for row, aliases in enumerate(batch.aliases or (), len(self.keys)):
+            self._aliases += aliases
+            self._alias_rows += [row] * len(aliases)
+        self.keys += batch.keys
+
+    def arrays(self) -> Arrays:
+        return index_arrays(self.keys, self._aliases, self._alias_rows)
+
+
+def in_memory(feed: Feed) -> ArrayStore:
+    """A store with its own copy of the feed's rows."""
+    keys, blocks = KeyCollector(), []
+    for batch in feed:
+        keys.add(batch)
+        blocks.append(batch.vectors)
+    vectors = np.ascontiguousarray(np.concatenate(blocks))
+    warn_of_remarks(feed.name, feed.traits)
+    return ArrayStore(feed.name, KeyIndex(keys.arrays()), vectors, sketch_of(vectors), feed.traits)
+
+
+def batch_of(words: Iterable[Any], matrix: ArrayLike) -> Batch:
+    """Check what a caller passes as words and vectors."""
+    keys: list[str] = []
+    for word in words:
+        if not isinstance(word, str | int | np.integer):
+            raise StoreError(f"word {len(keys) + 1} is {word!r:.40}, but words must be strings or integers")
+        keys.append(str(word))
+    try:
+        return Batch(keys, np.asarray(matrix))
+    except ValueError:
+        raise StoreError("the vectors are not all of one length") from None
+
+
+def from_array(words: Iterable[str], matrix: ArrayLike, *, name: str = "the array") -> ArrayStore:
+    """A store of the words and a copy of the matrix, which has one row for each."""
+    return in_memory(Feed(name, [batch_of(words, matrix)]))

@@ -1,0 +1,179 @@
+"""The native store: one memory-mapped file. docs/store-format.md specifies it."""
+
+import json
+import math
+import mmap
+import os
+import struct
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, BinaryIO
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from setlang.algebra.arrays import Rows
+from setlang.errors import StoreError
+from setlang.files import atomic, explained
+from setlang.scan.sketch import ALIGNMENT, Sketch, sketch_of
+from setlang.stores.arrays import ArrayStore, KeyCollector
+from setlang.stores.feed import Batch, Feed
+from setlang.stores.keys import KeyIndex
+from setlang.stores.protocol import Traits
+
+VERSION = 1
+SUFFIX = ".setv"
+MAGIC = b"\x89SETLANG"
+_HEADER = struct.Struct("<8sI")
+_FOOTER = struct.Struct("<QI8s")
+# Larger sections would slow every start; `verify` checks those.
+_CHECKED_ON_OPENING = 16 << 20
+
+
+def is_native(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with explained("read", path, StoreError), path.open("rb") as stream:
+        return path.suffix == SUFFIX or stream.read(len(MAGIC)) == MAGIC
+
+
+def check_version(version: int, path: Path) -> None:
+    if version > VERSION:
+        raise StoreError(
+            f"{path} was written by a newer setlang: its format version is {version}, and this one reads {VERSION}",
+            "upgrade setlang",
+        )
+
+
+def damaged(path: Path, reason: str) -> StoreError:
+    return StoreError(f"{path} is damaged: {reason}", "copy or import it again")
+
+
+class NativeStore(ArrayStore):
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with explained("read", path, StoreError), path.open("rb") as stream:
+            if os.fstat(stream.fileno()).st_size < _HEADER.size + _FOOTER.size:
+                raise damaged(path, "it is cut short")
+            self._map = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+        try:
+            self.manifest = self._read_manifest()
+            self._sections = {name: self._section(**entry) for name, entry in self.manifest["sections"].items()}
+            self.verify(_CHECKED_ON_OPENING)
+            sketch = Sketch(*(self._sections[name] for name in Sketch._fields))
+            traits = Traits(**self.manifest["traits"])
+            super().__init__(path.name, KeyIndex(self._sections), self._sections["vectors"], sketch, traits)
+        except (ValueError, KeyError, TypeError) as error:
+            raise damaged(path, "its table of contents makes no sense") from error
+
+    def _read_manifest(self) -> Any:
+        magic, version = _HEADER.unpack_from(self._map)
+        if magic != MAGIC or not version:
+            raise damaged(self.path, "it does not begin as a setlang store does")
+        check_version(version, self.path)
+        size, checksum, magic = _FOOTER.unpack(self._map[-_FOOTER.size :])
+        if magic != MAGIC:
+            raise damaged(self.path, "it is cut short")
+        text = self._map[-_FOOTER.size - min(size, 1 << 24) : -_FOOTER.size]
+        if crc32(text) != checksum:
+            raise damaged(self.path, "its table of contents fails its checksum")
+        return json.loads(text)
+
+    def _section(self, offset: int, dtype: str, shape: list[int], crc32: int) -> NDArray[Any]:
+        return np.frombuffer(self._map, dtype, math.prod(shape), offset).reshape(shape)
+
+    def verify(self, most_bytes: float = math.inf) -> None:
+        """Check the sections' checksums."""
+        for name, section in self._sections.items():
+            if section.nbytes <= most_bytes and crc32(section.data) != self.manifest["sections"][name]["crc32"]:
+                raise damaged(self.path, f"its {name} section fails its checksum")
+
+    def release(self) -> None:
+        """Hand the mapped pages back to the system's cache."""
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._map.madvise(mmap.MADV_DONTNEED)
+
+    def column_at(self, name: str, rows: Rows) -> list[str]:
+        column = self.traits.columns.index(name)
+        text, ends = self._sections["cell_text"].data, self._cell_starts
+        places = rows * len(self.traits.columns) + column
+        return [str(text[start:end], "utf-8") for start, end in zip(ends[places].tolist(), ends[places + 1].tolist())]
+
+    @cached_property
+    def _cell_starts(self) -> Rows:
+        return np.append(0, np.cumsum(self._sections["cell_sizes"], dtype=np.int64))
+
+
+class _Section:
+    """An array that is written as it grows."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self.stream = stream
+        self.entry: dict[str, Any] = {"offset": stream.tell(), "shape": [0], "crc32": 0}
+
+    def append(self, values: NDArray[Any]) -> None:
+        values = np.ascontiguousarray(values)
+        self.stream.write(values.data)
+        self.entry["dtype"] = values.dtype.str
+        self.entry["shape"] = [self.entry["shape"][0] + len(values), *values.shape[1:]]
+        self.entry["crc32"] = crc32(values.data, self.entry["crc32"])
+
+
+class Writer:
+    """Streams vectors into the file, and the other growing sections into spools that follow them."""
+
+    def __init__(self, stream: BinaryIO, folder: Path, spools: ExitStack) -> None:
+        self._stream, self._folder, self._spools = stream, folder, spools
+        self._keys = KeyCollector()
+        stream.write(_HEADER.pack(MAGIC, VERSION))
+        self._align()
+        self._sections = {"vectors": _Section(stream)}
+
+    def add(self, batch: Batch) -> None:
+        self._keys.add(batch)
+        arrays = {"vectors": batch.vectors, **sketch_of(batch.vectors)._asdict()}
+        if batch.cells:
+            cells = [cell.encode(errors="replace") for row in batch.cells for cell in row]
+            arrays["cell_text"] = np.frombuffer(b"".join(cells), np.uint8)
+            arrays["cell_sizes"] = np.array([len(cell) for cell in cells], "<u4")
+        for name, values in arrays.items():
+            if name not in self._sections:
+                spool = self._spools.enter_context(tempfile.TemporaryFile(dir=self._folder))  # noqa: SIM115
+                self._sections[name] = _Section(spool)
+            self._sections[name].append(values)
+
+    def finish(self, traits: Traits, **facts: object) -> None:
+        for section in list(self._sections.values())[1:]:
+            section.entry["offset"] = self._align()
+            section.stream.seek(0)
+            while piece := section.stream.read(1 << 22):
+                self._stream.write(piece)
+        for name, values in self._keys.arrays().items():
+            self._align()
+            self._sections[name] = _Section(self._stream)
+            self._sections[name].append(values)
+        sections = {name: section.entry for name, section in self._sections.items()}
+        manifest = json.dumps({"sections": sections, "traits": traits._asdict(), **facts}).encode()
+        self._stream.write(manifest + _FOOTER.pack(len(manifest), crc32(manifest), MAGIC))
+        self._keys = KeyCollector()
+
+    def _align(self) -> int:
+        self._stream.write(bytes(-self._stream.tell() % ALIGNMENT))
+        return self._stream.tell()
+
+
+@contextmanager
+def writing(path: Path, *, overwrite: bool) -> Iterator[Writer]:
+    with atomic(path, overwrite=overwrite) as stream, ExitStack() as spools:
+        yield Writer(stream, path.parent, spools)
+
+
+def write(feed: Feed, path: Path, *, overwrite: bool = False) -> None:
+    with writing(path, overwrite=overwrite) as writer:
+        for batch in feed:
+            writer.add(batch)
+        writer.finish(feed.traits)

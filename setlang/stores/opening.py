@@ -1,0 +1,122 @@
+"""From whatever a user names to a store, or to rows for copying."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from setlang.errors import StoreError, did_you_mean
+from setlang.files import explained
+from setlang.stores import native, shards
+from setlang.stores.arrays import in_memory
+from setlang.stores.cache import cached
+from setlang.stores.catalogue import CATALOGUE
+from setlang.stores.feed import Feed, feed_of, warn_of_remarks
+from setlang.stores.objects import object_feed
+from setlang.stores.options import Options, options_from
+from setlang.stores.protocol import Store
+from setlang.stores.starter import starter
+
+STARTER_NAME = "starter"
+PLUGIN_GROUP = "setlang.stores"
+POSTGRES_SCHEMES = ("postgresql", "postgres")
+
+
+def scheme_of(source: object) -> str | None:
+    match = isinstance(source, str) and re.match(r"([a-z][a-z0-9+.-]+)://", source, re.IGNORECASE)
+    return match[1].lower() if match else None
+
+
+def is_name(source: str) -> bool:
+    """Whether the source is a URL or the name of published vectors, and so no path."""
+    return source == STARTER_NAME or source in CATALOGUE or scheme_of(source) is not None
+
+
+def open(source: Any = None, *, client: Any = None, **options: object) -> Store:
+    """Open a path, a name, a URL or another library's object; by default, the starter vectors.
+
+    The options are `member`, `key_column`, `vector_column`, `words` and `limit`.
+    Shards are searched on the Dask `client`, if one is given.
+    """
+    found, chosen = _locate(source, options_from(options), client)
+    if isinstance(found, Store):
+        return found if chosen.limit is None else in_memory(feed_of(found, chosen.limit))
+    if not isinstance(found, Path):
+        return in_memory(object_feed(found, chosen))
+    store = cached(found, chosen)
+    store.name = str(source) if is_name(str(source)) else found.absolute().name
+    # Repeated on every opening, so that no script works on fewer rows than its reader believes.
+    warn_of_remarks(store.name, store.traits)
+    return store
+
+
+@contextmanager
+def open_feed(source: Any, **options: object) -> Iterator[Feed]:
+    """The rows of any source, streamed without a stop in the cache."""
+    from setlang.stores.conversion import file_feed
+
+    found, chosen = _locate(source, options_from(options), None)
+    if isinstance(found, Path):
+        with file_feed(found, chosen) as (feed, _):
+            yield feed
+    else:
+        feed = feed_of(found, chosen.limit) if isinstance(found, Store) else object_feed(found, chosen)
+        yield feed
+    warn_of_remarks(feed.name, feed.traits)
+
+
+def _locate(source: Any, options: Options, client: Any) -> tuple[Any, Options]:
+    """A store, a path that needs converting, or an object."""
+    if source is None:
+        return starter(), options
+    if not isinstance(source, str | os.PathLike):
+        return source, options
+    if source == STARTER_NAME:
+        return starter(), options
+    if scheme := scheme_of(source):
+        return _open_url(str(source), scheme, options), options
+    if isinstance(source, str) and (download := CATALOGUE.get(source)):
+        if download.path.exists():
+            return download.path, replace(options, member=download.member)
+        if not Path(source).exists():
+            raise StoreError(f"{source} has not been downloaded", f"run: setlang fetch {source}")
+
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises on "~nobody"
+    if options.words is not None:
+        options = replace(options, words=str(Path(options.words).absolute()))
+    with explained("open", path, StoreError):
+        if not source or not path.exists():
+            siblings = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
+            raise StoreError(f'there is no file or folder "{source}"', did_you_mean(path.name, [*siblings, *CATALOGUE]))
+        if native.is_native(path):
+            return native.NativeStore(path), options
+        if shards.is_sharded(path):
+            return shards.ShardedStore(path, client), options
+    return path, options
+
+
+def _open_url(url: str, scheme: str, options: Options) -> Store:
+    if scheme in POSTGRES_SCHEMES:
+        from setlang.extras import require
+
+        require("postgres")
+        from setlang.stores.postgres.store import PostgresStore
+
+        return PostgresStore(url, options)
+    from importlib.metadata import entry_points
+
+    for plugin in entry_points(group=PLUGIN_GROUP, name=scheme):
+        try:
+            store: Store = plugin.load()(url)
+        except StoreError:
+            raise
+        except Exception as error:
+            raise StoreError(f"the {scheme} plug-in cannot open {url}: {error}") from error
+        return store
+    web = scheme in ("http", "https")
+    raise StoreError(
+        f"no store opens {scheme}:// addresses", "download the file first" if web else "install its plug-in"
+    )

@@ -1,0 +1,58 @@
+"""Splits a URL into a connection and a table, and turns the driver's errors into ours."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import unquote
+
+import psycopg
+from psycopg import sql
+from psycopg.conninfo import conninfo_to_dict
+
+from setlang.errors import StoreError
+from setlang.escaping import without_passwords
+
+_OURS = ("table", "key", "vector", "row")
+_FORM = "write postgresql://USER@HOST/DATABASE?table=NAME"
+
+
+class Address:
+    """`table`, and optionally `key`, `vector` and `row`, are in the URL's query beside libpq's own settings."""
+
+    def __init__(self, url: str) -> None:
+        self.name = without_passwords(url).rstrip("?&")
+        base, _, query = url.partition("?")
+        settings = [item.partition("=") for item in query.split("&") if item]
+        self.choices = {name: unquote(value) for name, _, value in settings if name in _OURS}
+        theirs = "&".join("".join(item) for item in settings if item[0] not in _OURS)
+        authority, _, database = base.partition("://")[2].partition("/")
+        # libpq's complaints quote the URL, and it would take part of such a password for the host.
+        try:
+            if authority.count("@") > 1 or "@" in database or any("@" in name for name, _, _ in settings):
+                raise ValueError
+            self._settings: dict[str, Any] = conninfo_to_dict(f"postgresql://{authority}/{database}?{theirs}")
+            if not str(self._settings.get("port", 0)).replace(",", "").isdigit():
+                raise ValueError
+        except (psycopg.Error, ValueError):
+            raise StoreError(
+                "this is not a valid PostgreSQL URL", _FORM, "percent-encode @ / ? % and spaces in a password"
+            ) from None
+        if not self.choices.get("table") or "\0" in "".join(self.choices.values()):
+            raise StoreError(f"{self.name} names no table", _FORM)
+        self.table = sql.Identifier(*self.choices["table"].split(".", 1))
+
+    def __repr__(self) -> str:
+        return f"Address({self.name!r})"
+
+    def connect(self) -> psycopg.Connection[Any]:
+        return psycopg.connect(**{"connect_timeout": 10, "client_encoding": "utf8", **self._settings}, autocommit=True)
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (psycopg.Error, UnicodeError) as error:
+            reason = " ".join(str(error).split())
+            lost = isinstance(error, psycopg.OperationalError)
+            what = "no connection to" if lost else "an error from"
+            raise StoreError(f"{what} {self.name}: {reason}", "the next query connects again" if lost else "") from None

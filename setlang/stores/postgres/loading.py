@@ -1,0 +1,91 @@
+"""Creates a table from a feed: one transaction, with COPY."""
+
+import json
+import os
+from itertools import chain
+
+import numpy as np
+from psycopg import sql
+
+from setlang.errors import StoreError, quoted
+from setlang.files import already_exists
+from setlang.stores.feed import Feed
+from setlang.stores.postgres import wire
+from setlang.stores.postgres.address import Address
+from setlang.stores.postgres.schema import ALIASES
+
+
+def write(feed: Feed, url: str, *, overwrite: bool = False) -> None:
+    address = Address(url)
+    batches = iter(feed)
+    first = next(batches)
+    traits, has_aliases = feed.traits, False
+    row, key, vector = (
+        address.choices.get(role, usual)
+        for role, usual in (("row", "setlang_row"), ("key", "word"), ("vector", "embedding"))
+    )
+    columns = {row: "int8", key: "text", vector: f"vector({first.vectors.shape[1]})", ALIASES: "text[]"}
+    if taken := [name for name in traits.columns if name in columns]:
+        raise StoreError(
+            f"the rows already have a column {quoted(taken)}",
+            "choose other names with &key=NAME and &vector=NAME",
+        )
+    columns |= dict.fromkeys(traits.columns, "text")
+    # Loading under another name lets a table be replaced from itself, and keeps it readable meanwhile.
+    *schema_name, name = address.choices["table"].split(".", 1)
+    names = {
+        "table": address.table,
+        "new": sql.Identifier(*schema_name, f"setlang_{os.urandom(6).hex()}"),
+        "name": sql.Identifier(name),
+        "row": sql.Identifier(row),
+        "key": sql.Identifier(key),
+        "aliases": sql.Identifier(ALIASES),
+        "columns": sql.SQL(", ").join(sql.Identifier(column) + sql.SQL(f" {kind}") for column, kind in columns.items()),
+        "comment": sql.Literal(json.dumps({"setlang": {"key": key, "encoder": traits.encoder, "shown": traits.shown}})),
+    }
+
+    with address.explained(), address.connect() as connection, connection.transaction():
+
+        def run(statement: str) -> None:
+            connection.execute(sql.SQL(statement).format(**names))
+
+        exists = connection.execute("SELECT to_regclass(%s)", [address.table.as_string(connection)]).fetchall()[0][0]
+        if exists and not overwrite:
+            raise already_exists(address.name)
+        run("CREATE EXTENSION IF NOT EXISTS vector")
+        run("CREATE TABLE {new} ({columns})")
+        count = 0
+        with connection.cursor().copy(sql.SQL("COPY {new} FROM STDIN (FORMAT BINARY)").format(**names)) as copy:
+            # Bytes pass through a binary COPY untouched, so they can carry pgvector's own form.
+            copy.set_types(["int8", "text", "bytea", "text[]", *["text"] * len(traits.columns)])
+            for batch in chain([first], batches):
+                if unfit := [word for word in batch.keys if not wire.is_storable(word)]:
+                    raise StoreError(f"PostgreSQL cannot hold the key {quoted(unfit[:1])}")
+                with np.errstate(over="ignore"):
+                    narrowed = batch.vectors.astype(np.float32)
+                if not (np.isfinite(narrowed).all() and narrowed.any(axis=1).all()):
+                    raise StoreError(
+                        "some vectors are too large or too small for float32, which is all that pgvector holds"
+                    )
+                if batch.vectors.itemsize > 4:
+                    feed.remarks.add("rounded the vectors to float32, which is all that pgvector holds")
+                for at, (word, packed) in enumerate(zip(batch.keys, wire.encode(narrowed))):
+                    aliases = batch.aliases[at] if batch.aliases else None
+                    copy.write_row(
+                        [count + at, word, packed, aliases or None, *(batch.cells[at] if batch.cells else ())]
+                    )
+                    has_aliases = has_aliases or bool(aliases)
+                count += len(batch.keys)
+        if exists:
+            run("DROP TABLE {table}")
+        run("ALTER TABLE {new} RENAME TO {name}")
+        run("ALTER TABLE {table} ADD PRIMARY KEY ({row})")
+        # A hash index takes keys of any length, such as whole documents.
+        run("CREATE INDEX ON {table} USING hash ({key})")
+        run(
+            "CREATE INDEX ON {table} USING gin ({aliases})"
+            if has_aliases
+            else "ALTER TABLE {table} DROP COLUMN {aliases}"
+        )
+        run("COMMENT ON TABLE {table} IS {comment}")
+        run("ANALYZE {table}")

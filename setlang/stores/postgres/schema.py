@@ -1,0 +1,107 @@
+"""Finds out which columns of a table hold what."""
+
+import json
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import psycopg
+from psycopg import sql
+
+from setlang.errors import StoreError, quoted
+from setlang.stores.options import Options
+from setlang.stores.postgres.address import Address
+from setlang.stores.protocol import Traits
+from setlang.stores.readers.columns import KEY_NAMES
+
+ALIASES = "setlang_aliases"
+
+_COLUMNS = """
+    SELECT a.attname, t.typname, a.attnum = ALL(i.indkey) AND i.indisprimary, c.relkind, obj_description(c.oid)
+    FROM pg_class c
+    JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+    JOIN pg_type t ON t.oid = a.atttypid
+    LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisprimary
+    WHERE c.oid = to_regclass(%s) ORDER BY a.attnum
+"""
+_INTEGERS = ("int2", "int4", "int8")
+
+
+class Schema(NamedTuple):
+    key: str
+    vector: str
+    # A column of distinct integers that orders the rows. Without one, their physical places do.
+    row: str | None
+    half_precision: bool
+    has_aliases: bool
+    traits: Traits
+
+
+def inspect(connection: psycopg.Connection[Any], address: Address, options: Options) -> Schema:
+    found = connection.execute(_COLUMNS, [address.table.as_string(connection)]).fetchall()
+    if not found:
+        raise StoreError(f'there is no table "{address.choices["table"]}" at {address.name}')
+    types = {name: kind for name, kind, *_ in found}
+    relation, comment = found[0][3:]
+
+    def choose(role: str, wanted: str | None, fitting: list[str], likely: list[str]) -> str:
+        candidates = likely if wanted is None else [name for name in fitting if name == wanted]
+        if len(candidates) != 1:
+            fault = (
+                f"cannot tell which column is the {role}" if wanted is None else f'there is no {role} column "{wanted}"'
+            )
+            raise StoreError(
+                f"{fault} in {address.name}",
+                f"add &{role}=NAME, with one of: {quoted(fitting) or 'none fits'}",
+            )
+        return candidates[0]
+
+    vectors = [name for name, kind in types.items() if kind in ("vector", "halfvec")]
+    others = [name for name in types if name not in vectors and name != ALIASES]
+    texts = [name for name in others if types[name] in ("text", "varchar", "bpchar", "citext")]
+    integers = [name for name in others if types[name] in _INTEGERS]
+    primary = [name for name, _, is_primary, *_ in found if is_primary]
+    usual = [name for name in texts if name in KEY_NAMES[:3]]
+
+    remembered: dict[str, Any] = {}
+    with suppress(ValueError, TypeError, KeyError):
+        remembered = dict(json.loads(comment)["setlang"])
+    vector = choose("vector", options.vector_column or address.choices.get("vector"), vectors, vectors)
+    key = choose(
+        "key",
+        options.key_column or address.choices.get("key", remembered.get("key")),
+        others,
+        usual or texts or primary,
+    )
+    row = next((name for name in primary if name in integers), None)
+    if "row" in address.choices or (row is None and relation not in "rm"):
+        row = choose("row", address.choices.get("row"), integers, [])
+
+    columns = [name for name in others if name != key and not (remembered and name == row)]
+    traits = Traits(
+        remembered.get("encoder"), columns, [name for name in remembered.get("shown", ()) if name in columns]
+    )
+    return Schema(key, vector, row, types[vector] == "halfvec", ALIASES in types, traits)
+
+
+def names_for(address: Address, schema: Schema) -> dict[str, sql.Composable]:
+    """The pieces that every query is composed from."""
+    vector = sql.Identifier(schema.vector) + sql.SQL("::vector" if schema.half_precision else "")
+    key = sql.Identifier(schema.key)
+    if schema.row is None:
+        row: sql.Composable = sql.SQL("((ctid::text::point)[0]::int8 * 65536 + (ctid::text::point)[1]::int8)")
+        chosen: sql.Composable = sql.SQL(
+            "ctid = ANY(ARRAY(SELECT ('(' || n / 65536 || ',' || mod(n, 65536) || ')')::tid FROM unnest($1::int8[]) n))"
+        )
+    else:
+        row = sql.Identifier(schema.row) + sql.SQL("::int8")
+        chosen = sql.Identifier(schema.row) + sql.SQL(" = ANY($1::int8[])")
+    usable = sql.SQL("{} IS NOT NULL AND vector_norm({}) > 0").format(key, vector)
+    return {
+        "table": address.table,
+        "key": key + sql.SQL("::text"),
+        "vector": vector,
+        "row": row,
+        "chosen": chosen,
+        "usable": usable,
+        "aliases": sql.Identifier(ALIASES),
+    }

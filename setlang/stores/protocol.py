@@ -1,0 +1,181 @@
+"""What the rest of setlang asks of a table of vectors."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from setlang.algebra.arrays import Floats, Rows
+from setlang.errors import UnknownWordError, closest, quoted
+from setlang.scan.search import NO_HITS, Hits, Search, best_of
+
+_BLOCK_VALUES = 2_000_000
+_SAMPLE_ROWS, _SAMPLE_VALUES = 20_000, 8_000_000
+_SUGGESTED_FROM = 50_000
+_SUGGESTED_FOR = 8
+
+Derived = TypeVar("Derived")
+
+
+class Traits(NamedTuple):
+    """What a store remembers besides its rows."""
+
+    # The sentence model that made the vectors, which then embeds text that has no key.
+    encoder: str | None = None
+    # The rows' other columns, and those of them that rankings show.
+    columns: Sequence[str] = ()
+    shown: Sequence[str] = ()
+    # What was dropped or assumed when the vectors were read.
+    remarks: Sequence[str] = ()
+
+
+class Store(ABC):
+    """Keyed vectors. A subclass supplies the five abstract members, and the rest follows.
+
+    Rows are numbered, and the numbers break ties. Every vector is finite and not zero.
+    """
+
+    name: str = "custom vectors"
+    traits: Traits = Traits()
+
+    @property
+    @abstractmethod
+    def dim(self) -> int:
+        """The number of values in a vector."""
+
+    @abstractmethod
+    def __len__(self) -> int:
+        """The number of rows."""
+
+    @abstractmethod
+    def find(self, keys: Sequence[str]) -> Rows:
+        """The row of each key, spelt exactly so, or -1."""
+
+    @abstractmethod
+    def keys_at(self, rows: Rows) -> list[str]:
+        """The key that each row is shown by."""
+
+    @abstractmethod
+    def vectors_at(self, rows: Rows) -> Floats:
+        """The rows' vectors, in the precision that they are stored in."""
+
+    def rows_at(self, positions: Rows) -> Rows:
+        """The numbers of the rows at these positions. Override this if the numbering has gaps."""
+        return positions
+
+    def aliases_at(self, rows: Rows) -> list[list[str]]:
+        """The further keys that find each row."""
+        return [[] for _ in rows]
+
+    def column_at(self, name: str, rows: Rows) -> list[str]:
+        """The rows' cells in one of `traits.columns`."""
+        raise KeyError(name)
+
+    def snapshot(self) -> AbstractContextManager[Hashable]:
+        """Hold the rows still for one query, and give a value that differs once they have changed."""
+        return nullcontext()
+
+    def verify(self) -> None:  # noqa: B027
+        """Raise a `StoreError` if any of the data is damaged, however long it takes to tell."""
+
+    def search(self, searches: Sequence[Search], among: Rows | None = None) -> list[Hits]:
+        """Answer each search exactly, over all rows or the distinct ones in `among`."""
+        hits = [NO_HITS] * len(searches)
+        for rows in self.row_blocks(among):
+            vectors = self.vectors_at(rows)
+            hits = [
+                best_of(search, [so_far, Hits(rows, search.score.exact(vectors))])
+                for search, so_far in zip(searches, hits)
+            ]
+        return hits
+
+    def row_blocks(self, among: Rows | None = None) -> Iterator[Rows]:
+        """Row numbers, in pieces whose vectors fit easily in memory."""
+        count, size = len(self if among is None else among), 1 + _BLOCK_VALUES // self.dim
+        for start in range(0, count, size):
+            positions = np.arange(start, min(start + size, count))
+            yield self.rows_at(positions) if among is None else among[positions]
+
+    def sample(self) -> Floats:
+        """The vectors of evenly spaced rows, for statistics that are the same on every backend."""
+        count = min(len(self), _SAMPLE_ROWS, _SAMPLE_VALUES // self.dim)
+        return self.vectors_at(self.rows_at(np.linspace(0, len(self) - 1, count).astype(np.int64)))
+
+    def derived(self, compute: Callable[["Store"], Derived]) -> Derived:
+        """`compute(store)`, kept until the rows change."""
+        kept = vars(self).setdefault("_derived", {})
+        with self.snapshot() as version:
+            if compute not in kept or kept[compute][0] != version:
+                kept[compute] = version, compute(self)
+            value: Derived = kept[compute][1]
+        return value
+
+    def vocabulary(self) -> Sequence[str]:
+        """Keys to suggest and complete from: all of them, if they are at hand."""
+        with self.snapshot():
+            return self.keys_at(self.rows_at(np.arange(min(len(self), _SUGGESTED_FROM))))
+
+    @property
+    def words(self) -> list[str]:
+        """Every row's key, in order."""
+        with self.snapshot():
+            return [key for rows in self.row_blocks() for key in self.keys_at(rows)]
+
+    def lookup(self, words: Sequence[str]) -> Rows:
+        """The row of each word, by the first of its `spellings` that is a key, or -1."""
+        rows = np.array(self.find(words), np.int64)
+        tries = [(index, key) for index in np.flatnonzero(rows < 0).tolist() for key in spellings(words[index])]
+        if tries:
+            for (index, _), row in zip(tries, self.find([key for _, key in tries])):
+                if rows[index] < 0:
+                    rows[index] = row
+        return rows
+
+    def vectors(self, words: Sequence[str]) -> Floats:
+        """The words' vectors as they were given, one a row."""
+        words = [words] if isinstance(words, str) else list(words)
+        with self.snapshot():
+            rows = self.lookup(words)
+            if (rows < 0).any():
+                raise self.unknown([word for word, row in zip(words, rows) if row < 0])
+            return self.vectors_at(rows)
+
+    def unknown(self, words: Sequence[str]) -> UnknownWordError:
+        """The error for words that have no row, with suggestions."""
+        vocabulary = self.vocabulary()
+        hints = [
+            f'for "{word}", did you mean {" or ".join(close)}?'
+            for word in words[:_SUGGESTED_FOR]
+            if (close := closest(word, vocabulary))
+        ]
+        noun = "word" if len(words) == 1 else "words"
+        error = UnknownWordError(f"unknown {noun} {quoted(words, most=100)} in {self.name}", *hints)
+        error.words = words
+        return error
+
+    def __contains__(self, word: str) -> bool:
+        with self.snapshot():
+            return bool(self.lookup([word])[0] >= 0)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}>"
+
+
+def spellings(word: str) -> list[str]:
+    """Other keys that the word may be under, likeliest first."""
+    forms = [word]
+    if not word.isascii():
+        forms += [unicodedata.normalize(form, word) for form in ("NFC", "NFD", "NFKC")]
+        forms.append(forms[1].replace("’", "'"))
+    forms += [recase(form) for recase in (str.lower, str.casefold, str.title, str.upper) for form in forms]
+    if " " in word:
+        forms += [form.replace(" ", joint) for joint in "_-" for form in forms]
+    return list(dict.fromkeys(forms))[1:]
+
+
+def fold(word: str) -> str:
+    """What all the letter cases and Unicode forms of a word have in common."""
+    return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold()

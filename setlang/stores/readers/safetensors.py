@@ -1,0 +1,113 @@
+"""A model's token embeddings in safetensors, with the words from its tokenizer.
+
+The safetensors library is not used: it cannot stream rows, read from an archive, or give bfloat16 to NumPy.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from setlang.algebra.arrays import Floats
+from setlang.errors import StoreError, counted, quoted
+from setlang.stores.feed import Batch
+from setlang.stores.readers import npy
+from setlang.stores.readers.entries import DOWNLOAD_AGAIN, Entry
+from setlang.stores.readers.word_lists import labelled, parse_json, with_words, words_in_json
+
+_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2", "I8": "i1"}
+_INPUT_EMBEDDINGS = re.compile(
+    r"(^|\.)(word_embeddings|embed_tokens|tok_embeddings|embed_in|wte|shared|embeddings?)(\.weight)?$"
+)
+_MOST_HEADER_BYTES = 100 << 20
+
+
+def is_safetensors(entry: Entry) -> bool:
+    return entry.head[4:10] == b'\0\0\0\0{"'
+
+
+def _matrices(entry: Entry) -> dict[str, tuple[Entry, npy.RawArray]]:
+    with entry.open() as stream:
+        size = int.from_bytes(stream.read(8), "little")
+        try:
+            header = json.loads(stream.read(min(size, _MOST_HEADER_BYTES)))
+            return {
+                name: (
+                    entry,
+                    npy.RawArray(
+                        8 + size + abs(int(tensor["data_offsets"][0])),
+                        tuple(map(int, tensor["shape"])),
+                        np.dtype(_TYPES[tensor["dtype"]]),
+                    ),
+                )
+                for name, tensor in header.items()
+                if name != "__metadata__" and len(tensor["shape"]) == 2 and tensor["dtype"] in _TYPES
+            }
+        except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+            raise StoreError(f"{entry.label} has a truncated or damaged header", DOWNLOAD_AGAIN) from error
+
+
+def read(files: list[Entry]) -> Iterator[Batch]:
+    """Read the embeddings from whichever of a model's files has them."""
+    matrices = {name: found for file in files for name, found in _matrices(file).items()}
+    wanted = files[0].reading.options.vector_column
+    names = [name for name in matrices if (name == wanted if wanted else _INPUT_EMBEDDINGS.search(name))]
+    names = [name for name in names if "shared" in name] or names or ([] if wanted else list(matrices))
+    if len(names) != 1:
+        raise StoreError(
+            f"cannot tell which tensor of {files[0].label} to read: it has {quoted(list(matrices)) or 'no matrix'}",
+            'name one with vector_column="NAME", or --vector-column NAME',
+        )
+    entry, array = matrices[names[0]]
+    blocks = (_from_bfloat16(block) if array.dtype == "<u2" else block for block in npy.blocks(entry, array))
+    tokenizer = entry.beside("tokenizer.json")
+    if tokenizer is None or entry.reading.options.words:
+        yield from labelled(entry, array.shape[0], blocks)
+        return
+
+    words, count = _tokens(tokenizer), array.shape[0]
+    if len(words) > count:
+        raise StoreError(
+            f"{tokenizer.label} has {counted(len(words), 'token')}, but {entry.label} has {counted(count, 'vector')}"
+        )
+    if len(words) < count:
+        entry.reading.remarks.add(
+            f"left out the last {counted(count - len(words), 'row')}, which the tokenizer has no tokens for"
+        )
+    for batch in with_words(words, blocks):
+        yield Batch(batch.keys, batch.vectors[: len(batch.keys)])
+
+
+def _from_bfloat16(block: Any) -> Floats:
+    values: Floats = (block.astype("<u4") << 16).view("<f4")
+    return values
+
+
+def _tokens(tokenizer: Entry) -> list[str]:
+    """The tokens by row. One that starts a word is keyed as that word, and any other as ##piece."""
+    data = parse_json(tokenizer)
+    try:
+        vocabulary = data["model"]["vocab"]
+        if isinstance(vocabulary, list):
+            vocabulary = {token: row for row, (token, _) in enumerate(vocabulary)}
+        added = {token["content"]: token["id"] for token in data.get("added_tokens") or ()}
+        tokens = words_in_json(tokenizer, vocabulary | added)
+        steps = json.dumps([data.get(step) for step in ("pre_tokenizer", "decoder")], ensure_ascii=False)
+    except (LookupError, TypeError, ValueError) as error:
+        raise StoreError(f"{tokenizer.label} is not a Hugging Face tokenizer") from error
+    if "ByteLevel" in steps:
+        visible = [*range(33, 127), *range(161, 173), *range(174, 256)]
+        hidden = {256 + at: byte for at, byte in enumerate(sorted(set(range(256)) - set(visible)))}
+        texts = [
+            token.translate(hidden).encode("latin-1", "replace").decode(errors="backslashreplace") for token in tokens
+        ]
+    elif "▁" in steps:
+        texts = [token.replace("▁", " ") for token in tokens]
+    else:
+        return tokens
+    return [
+        token if token in added else text[1:] if text.startswith(" ") and len(text) > 1 else f"##{text}"
+        for token, text in zip(tokens, texts)
+    ]

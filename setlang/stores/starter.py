@@ -1,0 +1,41 @@
+"""The starter vectors: frequent English words, shipped at one byte a value."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from setlang.data import STARTER
+from setlang.errors import UnknownWordError
+from setlang.scan.sketch import Sketch, blank_codes
+from setlang.stores.arrays import ArrayStore
+from setlang.stores.keys import KeyIndex, index_arrays
+from setlang.stores.protocol import Traits
+
+
+class StarterStore(ArrayStore):
+    def unknown(self, words: Sequence[str]) -> UnknownWordError:
+        error = super().unknown(words)
+        if not error.hints:
+            error.hints.append("the starter vectors have only common words; setlang fetch lists larger ones")
+        return error
+
+
+@cache
+def frequent_words() -> list[str]:
+    """The starter vectors' words, most frequent first."""
+    with np.load(STARTER) as archive:
+        words: list[str] = archive["words"].tobytes().decode().split("\n")
+    return words
+
+
+@cache
+def starter() -> ArrayStore:
+    with np.load(STARTER) as archive:
+        levels, steps = archive["levels"], archive["steps"]
+    vectors = levels.astype(np.float32)
+    # The shipped levels are the vectors, so they serve as a sketch with no error.
+    sketch = Sketch(blank_codes(*levels.shape), np.vecdot(vectors, vectors) ** -0.5, np.zeros_like(steps))
+    sketch.codes[:, : levels.shape[1]] = levels
+    vectors *= steps[:, None]
+    return StarterStore("the starter vectors", KeyIndex(index_arrays(frequent_words())), vectors, sketch, Traits())
