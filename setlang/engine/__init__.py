@@ -1,0 +1,1 @@
+"""Lazy plans for sets, and their execution over a store."""

@@ -1,0 +1,134 @@
+"""Plans: sets as they were written, with no vectors in them.
+
+Plans are interned, so equal ones are the same object. Hashing and comparing then take constant
+time, even for a name redefined from itself thousands of times. The functions that build plans
+apply only rewrites that hold under every reading: plain, strict at any angle, and soft.
+"""
+
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Plan:
+    operands: tuple["Plan", ...]
+    # Whether there is a soft() anywhere inside.
+    graded: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Words(Plan):
+    words: tuple[str, ...]
+    # Words from a file or a parameter, which may be unknown.
+    skippable: frozenset[str]
+    # If set, only this many main directions are kept.
+    rank: int | None
+
+
+class Union(Plan):
+    pass
+
+
+class Intersection(Plan):
+    pass
+
+
+class Complement(Plan):
+    pass
+
+
+class Soft(Plan):
+    pass
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Strict(Plan):
+    angle: float
+
+
+Kind = TypeVar("Kind", bound=Plan)
+_interned: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+_interning = threading.Lock()
+
+
+def _make(kind: type[Kind], operands: tuple[Plan, ...], *details: Any) -> Kind:
+    plan = kind(operands, kind is Soft or any(operand.graded for operand in operands), *details)
+    with _interning:
+        interned: Kind = _interned.setdefault((kind, operands, *details), plan)
+    return interned
+
+
+def words(members: Iterable[str], skippable: Iterable[str] = (), rank: int | None = None) -> Words:
+    return _make(Words, (), tuple(dict.fromkeys(members)), frozenset(skippable), rank)
+
+
+def combined(kind: type[Plan], *operands: Plan) -> Plan:
+    """A `Union` or an `Intersection`."""
+    return operands[0] if len(set(operands)) == 1 else _make(kind, operands)
+
+
+def complement(operand: Plan) -> Plan:
+    return operand.operands[0] if isinstance(operand, Complement) else _make(Complement, (operand,))
+
+
+def soft(operand: Plan) -> Plan:
+    return operand if isinstance(operand, Soft | Strict) else _make(Soft, (operand,))
+
+
+def strict(operand: Plan, angle: float = 0) -> Plan:
+    return operand if isinstance(operand, Soft | Strict) else _make(Strict, (operand,), float(angle))
+
+
+def under(marker: Plan | None, operand: Plan) -> Plan:
+    """The operand as it is read inside a `Soft` or a `Strict`, or plainly."""
+    if isinstance(marker, Strict):
+        return strict(operand, marker.angle)
+    return operand if marker is None else soft(operand)
+
+
+def signed_leaves(
+    root: Plan, through: tuple[type[Plan], ...], against: tuple[type[Plan], ...]
+) -> list[tuple[Plan, bool]]:
+    """Flatten a plan into its distinct parts, in order, each with whether it is complemented.
+
+    Descends into the kinds in `through` where they are uncomplemented, and those in `against` where they are not.
+    """
+    leaves, seen, pending = [], set(), [(root, False)]
+    while pending:
+        plan, negated = pending.pop()
+        identity = (frozenset(plan.words), plan.rank) if isinstance(plan, Words) else plan
+        if (identity, negated) in seen:
+            continue
+        seen.add((identity, negated))
+        if isinstance(plan, against if negated else through):
+            flipped = negated != isinstance(plan, Complement)
+            pending.extend((operand, flipped) for operand in reversed(plan.operands))
+        else:
+            leaves.append((plan, negated))
+    return leaves
+
+
+def word_lists(root: Plan) -> Iterator[tuple[Words, bool]]:
+    """The lists that a plan is built from, each with whether it is complemented."""
+    inner = (Union, Intersection, Complement, Soft, Strict)
+    return ((plan, negated) for plan, negated in signed_leaves(root, inner, inner) if isinstance(plan, Words))
+
+
+def sure_members(root: Plan) -> list[str]:
+    """The listed words that belong to the set outright: those that no other wanted list narrows, and none excludes."""
+    excluded = {word for listed, negated in word_lists(root) if negated for word in listed.words}
+    members: list[str] = []
+    seen, pending = set(), [root]
+    while pending:
+        if (plan := pending.pop()) in seen:
+            continue
+        seen.add(plan)
+        wanted = [operand for operand in plan.operands if not isinstance(operand, Complement)]
+        if isinstance(plan, Words):
+            members += [word for word in plan.words if word not in excluded]
+        elif isinstance(plan, Union) or (len(wanted) == 1 and not isinstance(plan, Complement)):
+            pending += wanted
+    return members

@@ -1,0 +1,94 @@
+"""From words to vectors: looks word lists up once, and embeds text that has no key."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from setlang.algebra.arrays import Floats, Rows, unit_rows
+from setlang.engine.plan import Plan, Words, word_lists
+from setlang.errors import Span, UnknownWordError, counted, quoted, warn
+from setlang.stores.protocol import Store
+
+Embed = Callable[[Sequence[str]], Floats]
+
+
+class Members(NamedTuple):
+    """The known words of a list. A row of -1 marks text for the encoder."""
+
+    words: Sequence[str]
+    rows: Rows
+
+
+class Vocabulary:
+    def __init__(self, store: Store, embed: Embed | None) -> None:
+        self.store, self._embed = store, embed
+        self._found: WeakKeyDictionary[Words, Members] = WeakKeyDictionary()
+
+    def find(self, words: Sequence[str], skippable: frozenset[str] | bool = False, span: Span | None = None) -> Members:
+        """Unknown words are one error, unless they are all `skippable` and some word is known."""
+        rows = self.store.lookup(words)
+        missing = np.flatnonzero(rows < 0).tolist()
+        if self._embed is not None:
+            missing = [place for place in missing if not words[place].strip()]
+        if not missing:
+            return Members(words, rows)
+        unknown = list(dict.fromkeys(words[place] for place in missing))
+        needed = [word for word in unknown if skippable is False or (skippable is not True and word not in skippable)]
+        if needed or len(missing) == len(words):
+            raise self._unknown(needed or unknown)
+        warn(
+            f"skipped {counted(len(unknown), 'word')} not in {self.store.name}: {quoted(unknown, most=50)}",
+            span=span,
+        )
+        kept = np.delete(np.arange(len(words)), missing)
+        return Members([words[place] for place in kept.tolist()], rows[kept])
+
+    def _unknown(self, words: list[str]) -> UnknownWordError:
+        error = self.store.unknown(words)
+        if any(word[:1] in "'‘“" for word in words if word):
+            error.hints.append('a word needs no quotes in braces, and a phrase takes straight double ones: "new york"')
+        elif any("," in word for word in words):
+            error.hints.append("to pass several words, give a list, or repeat --param")
+        return error
+
+    def check(self, listed: Words, span: Span | None = None) -> Members:
+        """Look a list up afresh, as it is defined, so that any complaint comes then."""
+        members = self._found[listed] = self.find(listed.words, listed.skippable, span)
+        return members
+
+    def members(self, lists: Iterable[Words]) -> Members:
+        """The distinct known words of some lists."""
+        found = [self._found.get(listed) or self.check(listed) for listed in lists]
+        if len(found) == 1:
+            return found[0]
+        rows = {word: row for members in found for word, row in zip(members.words, members.rows.tolist())}
+        return Members(list(rows), np.array(list(rows.values()), np.int64))
+
+    def seeds(self, plan: Plan) -> Members:
+        return self.members(listed for listed, _ in word_lists(plan))
+
+    def vectors(self, members: Members) -> Floats:
+        """One for each word, as it is stored."""
+        stored = members.rows >= 0
+        if self._embed is None or stored.all():
+            return self.store.vectors_at(members.rows)
+        known = self.store.vectors_at(members.rows[stored])
+        vectors = np.empty((len(stored), self.store.dim), np.promote_types(known.dtype, np.float32))
+        vectors[stored] = known
+        vectors[~stored] = self._embed([word for word, row in zip(members.words, members.rows) if row < 0])
+        return vectors
+
+    def units(self, members: Members) -> Floats:
+        return unit_rows(self.vectors(members))
+
+
+def distinct(members: Members) -> Members:
+    """Without the words that share a row with an earlier one."""
+    firsts = {
+        word if row < 0 else row: place
+        for place, (word, row) in reversed(list(enumerate(zip(members.words, members.rows.tolist()))))
+    }
+    places = sorted(firsts.values())
+    return Members([members.words[place] for place in places], members.rows[places])

@@ -1,0 +1,116 @@
+"""The Python interface."""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from setlang import stores
+from setlang.errors import KindError, SetlangError, UnknownNameError, did_you_mean
+from setlang.language.builtins import BUILTINS
+from setlang.language.functions import PythonFunction
+from setlang.language.interpreter import Interpreter, Listener
+from setlang.language.session import Session
+from setlang.language.values import WordSet, adopt
+from setlang.text.encoder import Encoder, load_encoder
+
+HostFunction = TypeVar("HostFunction", bound=Callable[..., Any])
+
+
+class Evaluator:
+    """Runs setlang over one table of vectors, and keeps the names that it defines.
+
+    `vectors` is anything that `setlang.stores.open` takes; by default, the starter vectors.
+    `encoder` is a Hugging Face model's name or folder, or an `Encoder`. Source text reaches
+    files and the network only if `io` is true. Shards are searched on the Dask `client`.
+    """
+
+    def __init__(
+        self,
+        vectors: Any = None,
+        *,
+        encoder: str | os.PathLike[str] | Encoder | None = None,
+        io: bool = False,
+        client: Any = None,
+    ) -> None:
+        if encoder is not None and not isinstance(encoder, Encoder):
+            encoder = load_encoder(os.fspath(encoder))
+        self.session = Session(BUILTINS, io=io, encoder=encoder, client=client)
+        if vectors is not None:
+            self.session.use(stores.open(vectors, client=client))
+
+    @property
+    def store(self) -> stores.Store:
+        """The vectors in use."""
+        return self.session.store
+
+    def eval(self, source: str, params: Mapping[str, Any] | None = None) -> Any:
+        """Run source text, and give its last statement's value. `params` binds each `$name`."""
+        if not isinstance(source, str):
+            raise KindError(f"eval takes source text, not {type(source).__name__}", "for a file, use run_file")
+        return self.interpreter(params).run(source)
+
+    def run_file(self, path: str | os.PathLike[str], params: Mapping[str, Any] | None = None) -> Any:
+        """Run a script, and give its last statement's value."""
+        return self.interpreter(params).run_file(Path(path))
+
+    def interpreter(self, params: Mapping[str, Any] | None = None, listener: Listener | None = None) -> Interpreter:
+        """For shells, which show each statement's value as it comes."""
+        return Interpreter(
+            self.session,
+            {name: adopt(value, self.session) for name, value in (params or {}).items()},
+            listener,
+        )
+
+    def call(self, function: str, /, *arguments: Any, **keywords: Any) -> Any:
+        """Call a builtin with Python values, as in `ev.call("weat", X, Y, A, B)`."""
+        if function not in BUILTINS:
+            raise UnknownNameError(f"unknown function {function}", did_you_mean(function, BUILTINS))
+        values = {name: adopt(value, self.session) for name, value in keywords.items()}
+        return BUILTINS[function](self.session, *adopt(arguments, self.session), **values)
+
+    def set(self, words: Iterable[str]) -> WordSet:
+        """The set of the words. Unknown ones are skipped with a warning."""
+        made: WordSet = self.call("span", words)
+        return made
+
+    def similarity(self, a: str | Iterable[str], b: str | Iterable[str], **options: Any) -> Any:
+        """The similarity of two texts, or pairwise of two lists, as the builtin gives it."""
+        return self.call("similarity", a, b, **options)
+
+    def register(self, function: HostFunction, name: str | None = None) -> HostFunction:
+        """Let source text call a Python function. Its annotations check the arguments. Works as a decorator."""
+
+        @functools.wraps(function)
+        def guarded(**arguments: Any) -> Any:
+            try:
+                bound = signature.bind_partial()
+                bound.arguments.update(arguments)
+                return adopt(function(*bound.args, **bound.kwargs), self.session)
+            except SetlangError:
+                raise
+            except Exception as error:
+                raise SetlangError(f"{record.name} failed: {type(error).__name__}: {error}") from error
+
+        record = PythonFunction(guarded, name)
+        try:
+            signature, usage = inspect.signature(function), record.usage
+        except (ValueError, TypeError, NameError) as error:
+            raise SetlangError(f"cannot read the signature of {record.name}: {error}") from error
+        if not record.name.isidentifier():
+            raise SetlangError(f"{usage} has no name that source text could call", 'pass name="..."')
+        self.session.functions[record.name] = record
+        return function
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self.session.names:
+            raise UnknownNameError(f"unknown name {name}", did_you_mean(str(name), self.session.names))
+        return self.session.names[name]
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.session.names[name] = adopt(value, self.session)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.session.names

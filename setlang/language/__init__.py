@@ -1,0 +1,1 @@
+"""Names, values, operators and builtins: what a syntax tree means."""

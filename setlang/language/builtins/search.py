@@ -1,0 +1,177 @@
+"""Ranking the vocabulary."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from setlang.algebra.arrays import Rows, unit_rows
+from setlang.engine import ranking as engine
+from setlang.engine.executor import Executor
+from setlang.engine.expansion import expansion_query
+from setlang.engine.ranking import EMBEDDED, NO_WORDS, Query, Ranked
+from setlang.engine.vocabulary import Members
+from setlang.errors import SetlangError, did_you_mean, quoted
+from setlang.language.builtins.sets import tidy
+from setlang.language.functions import Count, builtin
+from setlang.language.session import Session
+from setlang.language.values import Filter, Vector, WordSet
+from setlang.results.values import Ranking, ranking
+from setlang.scan.scores import Cosine, Score
+from setlang.stores import Store
+
+# In a span with this share of the dimensions, an unrelated word already scores about 0.6.
+_LARGE_SHARE = 0.3
+_FEWEST_DIMENSIONS = 20
+
+
+@builtin("nearest({king, man, boy} & ~{king, queen, royal}, k=5)")
+def nearest(
+    session: Session,
+    S: WordSet | Vector | list[WordSet | Vector],
+    k: Count = 10,
+    among: Filter | list[str] | None = None,
+    min: float | None = None,
+    seeds: bool = False,
+    show: list[str] | None = None,
+) -> Ranking | list[Ranking]:
+    """The exact top k words by membership in a set, or by cosine with a vector. Ties go by row order.
+
+    The words that S was built from are hidden, unless `seeds` is true. `among` limits the search
+    to a list, a set's words or a `where` filter. `min` is the lowest score wanted, and `show`
+    names further columns of the store. A list of sets gives a list of rankings, in shared passes.
+    """
+    subjects = S if isinstance(S, list) else [S]
+    with session.reading() as executor:
+        queries = [_query(executor, subject, seeds) for subject in subjects]
+        found = engine.rank(
+            executor.vocabulary, queries, k, _candidates(executor, among), -math.inf if min is None else min
+        )
+        rankings = [
+            _presented(executor.store, ranked, show, _notes(subject, query.score))
+            for subject, query, ranked in zip(subjects, queries, found)
+        ]
+    return rankings if isinstance(S, list) else rankings[0]
+
+
+@builtin("expand({layoffs, debt, rent, unemployment}, k=5, reject={landlord})")
+def expand(
+    session: Session,
+    S: WordSet,
+    k: Count = 100,
+    reject: list[str] | None = None,
+    accept: list[str] | None = None,
+    among: Filter | list[str] | None = None,
+) -> Ranking:
+    """A lexicon of k new words grown from seeds, by the best measured method.
+
+    Words in `accept` count as further seeds. Words in `reject` are hidden, and their likes pushed down.
+    """
+    with session.reading() as executor:
+        accepted, rejected = (
+            executor.vocabulary.find(tidy(words), skippable=True) if words and any(words) else NO_WORDS
+            for words in (accept, reject)
+        )
+        candidates = _candidates(executor, among)
+        query = expansion_query(executor, S.plan, accepted, rejected, candidates)
+        (ranked,) = engine.rank(executor.vocabulary, [query], k, candidates)
+        return _presented(executor.store, ranked, None, [])
+
+
+@builtin('where("price", max=50) & where("colour", ["red", "blue"])')
+def where(
+    column: str, equals: float | list[str] | None = None, min: float | None = None, max: float | None = None
+) -> Filter:
+    """A filter for `among`: the rows whose cell in a column `equals` a value or one of several, or is within a range.
+
+    Letter case is ignored. Join filters with &.
+    """
+    if equals is None and min is None and max is None:
+        raise SetlangError("where needs a value to equal, a min or a max")
+    if isinstance(equals, float):
+        return Filter(((column, None, equals, equals),))
+    return Filter(
+        (
+            (
+                column,
+                None if equals is None else frozenset(text.strip().casefold() for text in equals),
+                min,
+                max,
+            ),
+        )
+    )
+
+
+def _query(executor: Executor, subject: WordSet | Vector, seeds: bool) -> Query:
+    if isinstance(subject, WordSet):
+        hidden = NO_WORDS if seeds else executor.vocabulary.seeds(subject.plan)
+        return Query(executor.score(subject.plan), hidden)
+    score = Score(Cosine(unit_rows(subject.direction(executor.store.dim))))
+    return Query(score, NO_WORDS if seeds else Members(subject.words, executor.store.lookup(subject.words)))
+
+
+def _notes(subject: WordSet | Vector, score: Score) -> list[str]:
+    if isinstance(subject, Vector) or score.subspace is None:
+        return []
+    subspace, notes = subject.subspace, subject.notes
+    if subspace.complemented and subspace.rank:
+        notes.append("a bare complement holds nearly everything, so its top words are just unrelated; try A & ~B")
+    elif subspace.dim >= _FEWEST_DIMENSIONS and subspace.rank >= _LARGE_SHARE * subspace.dim:
+        notes.append(
+            f"this set spans {subspace.rank} of {subspace.dim} dimensions, so every word scores high; "
+            "try soft(...), or span(..., rank=10)"
+        )
+    return notes
+
+
+def _candidates(executor: Executor, among: Filter | list[str] | None) -> Members | None:
+    if not isinstance(among, Filter):
+        return None if among is None else executor.vocabulary.find(tidy(among), skippable=True)
+    store = executor.store
+    columns = [_column(store, condition[0], "among") for condition in among.conditions]
+    kept = [NO_WORDS.rows]
+    for rows in store.row_blocks():
+        for column, (_, texts, low, high) in zip(columns, among.conditions):
+            cells = store.column_at(column, rows)
+            verdicts = {cell: _passes(cell, texts, low, high, column) for cell in set(cells)}
+            rows = rows[np.array([verdicts[cell] for cell in cells], bool)]
+        kept.append(rows)
+    return Members([], np.concatenate(kept))
+
+
+def _passes(cell: str, texts: frozenset[str] | None, low: float | None, high: float | None, column: str) -> bool:
+    if texts is not None and cell.strip().casefold() not in texts:
+        return False
+    if low is None and high is None:
+        return True
+    try:
+        number = float(cell.strip() or "nan")
+    except ValueError:
+        raise SetlangError(
+            f'the column "{column}" has "{cell[:40]}", which is not a plain number', argument="among"
+        ) from None
+    return (low is None or number >= low) and (high is None or number <= high)
+
+
+def _column(store: Store, name: str, argument: str) -> str:
+    columns = store.traits.columns
+    if found := [column for column in columns if column == name] or [
+        column for column in columns if column.casefold() == name.casefold()
+    ]:
+        return found[0]
+    hint = f"its columns are {quoted(columns)}" if columns else "setlang embed makes a store with columns"
+    raise SetlangError(f'{store.name} has no column "{name}"', did_you_mean(name, columns) or hint, argument=argument)
+
+
+def _presented(store: Store, ranked: Ranked, show: Sequence[str] | None, notes: list[str]) -> Ranking:
+    def cells(column: str, rows: Rows) -> list[str]:
+        stored = iter(store.column_at(column, rows[rows < EMBEDDED]))
+        return [next(stored) if row < EMBEDDED else "" for row in rows.tolist()]
+
+    columns = store.traits.shown if show is None else [_column(store, name, "show") for name in show]
+    return ranking(
+        ranked.words,
+        ranked.scores.tolist(),
+        {column: cells(column, ranked.rows) for column in columns},
+        notes,
+    )

@@ -1,0 +1,54 @@
+"""Making sets, and asking about them."""
+
+from typing import Annotated
+
+from setlang.algebra.subspace import principal_angles
+from setlang.engine import plan as plans
+from setlang.language.functions import Count, Range, builtin
+from setlang.language.session import Session
+from setlang.language.values import WordSet, listed_set
+
+
+def tidy(words: list[str]) -> list[str]:
+    """The words of a column, without its blank cells or the spaces typed around them."""
+    return [word.strip(" \t\xa0") or word for word in words if word]
+
+
+@builtin('span(["red", "green", "blue", "pink"], rank=2)')
+def span(session: Session, words: list[str], rank: Count | None = None) -> WordSet:
+    """The set of the words in a list or a ranking, cut to its `rank` main directions if that is given.
+
+    Unknown words are skipped with a warning.
+    """
+    return listed_set(session, tidy(words), tidy(words), rank)
+
+
+@builtin("strict({king, queen, man} & {queen, man, girl}) == {man, queen}")
+def strict(S: WordSet, angle: Annotated[float, Range(0, 89)] = 0) -> WordSet:
+    """S with every & inside it keeping only the directions that both sides share, within `angle` degrees."""
+    return S.derived(plans.strict(S.plan, angle))
+
+
+@builtin("nearest(soft({anxiety, worry, fear} & ~{disorder, symptoms, therapy}), k=5)")
+def soft(S: WordSet) -> WordSet:
+    """S as a graded set: each list weighs its directions, and the operators combine memberships."""
+    return S.soft()
+
+
+@builtin("rank({king, queen} | {queen, prince})")
+def rank(S: WordSet) -> int:
+    """The number of dimensions of a set."""
+    return S.rank
+
+
+@builtin("angles({red, blue, green}, {apple, grape})")
+def angles(A: WordSet, B: WordSet) -> list[float]:
+    """The principal angles between two sets, in degrees, smallest first."""
+    found: list[float] = principal_angles(A.subspace, B.subspace).tolist()
+    return found
+
+
+@builtin("words({king, queen} | {prince})")
+def words(S: list[str]) -> list[str]:
+    """The words that a set was built from, or those of a ranking."""
+    return list(S)

@@ -1,0 +1,205 @@
+"""A function's record. Argument checks, help, completion and the reference all derive from it."""
+
+import inspect
+import types
+import typing
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from setlang.errors import KindError, SetlangError, did_you_mean, quoted
+from setlang.language.operators import is_number, set_hint
+from setlang.language.session import Session
+from setlang.language.values import KIND_NAMES, Vector, WordSet, kind_of
+from setlang.results.terminal import value_text
+from setlang.results.values import Ranking
+
+Declared = TypeVar("Declared", bound=Callable[..., Any])
+REQUIRED = inspect.Parameter.empty
+_UNFIT = object()
+
+
+class Range(NamedTuple):
+    low: float
+    high: float = float("inf")
+
+
+Count = Annotated[int, Range(0)]
+
+
+class Formal(NamedTuple):
+    name: str
+    default: Any = REQUIRED
+    annotation: Any = Any
+
+    def __str__(self) -> str:
+        if self.default is REQUIRED:
+            return self.name
+        return f"{self.name}={'' if self.default is None else value_text(self.default)}"
+
+
+class Function:
+    name: str
+    formals: Sequence[Formal]
+    description = ""
+    example = ""
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name}({', '.join(map(str, self.formals))})"
+
+    def bind(self, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> dict[str, Any]:
+        """The given arguments by name. The values can be anything, so that a call can be checked before it is run."""
+        names = [formal.name for formal in self.formals]
+        if len(arguments) > len(names):
+            hint = "several words go in braces: {a, b}" if len(names) else ""
+            raise SetlangError(
+                f"{self.name} takes at most {len(names)}, but got {len(arguments)} arguments",
+                f"write {self.usage}",
+                hint,
+            )
+        given = dict(zip(names, arguments))
+        for name in keywords:
+            if name not in names:
+                raise SetlangError(
+                    f"{self.name} has no argument {name}",
+                    did_you_mean(name, names) or f"write {self.usage}",
+                    argument=name,
+                )
+            if name in given:
+                raise SetlangError(f"{name} is given twice", argument=name)
+        given.update(keywords)
+        for formal in self.formals:
+            if formal.default is REQUIRED and formal.name not in given:
+                raise SetlangError(f"{self.name} is missing its argument {formal.name}", f"write {self.usage}")
+        return given
+
+
+class PythonFunction(Function):
+    """A builtin, or a function of the host's. Its annotations say what it accepts."""
+
+    def __init__(self, function: Callable[..., Any], name: str | None = None, example: str = "") -> None:
+        self._function, self.name, self.example = function, name or function.__name__, example
+
+    @cached_property
+    def _parameters(self) -> list[Formal]:
+        parameters = inspect.signature(self._function, eval_str=True).parameters.values()
+        if any(one.kind in (one.VAR_POSITIONAL, one.VAR_KEYWORD) for one in parameters):
+            raise SetlangError(f"{self.name} cannot take *args or **kwargs")
+        return [
+            Formal(one.name, one.default, Any if one.annotation is REQUIRED else one.annotation) for one in parameters
+        ]
+
+    @cached_property
+    def formals(self) -> Sequence[Formal]:  # type: ignore[override]
+        return [formal for formal in self._parameters if formal.annotation is not Session]
+
+    @cached_property
+    def description(self) -> str:  # type: ignore[override]
+        return inspect.getdoc(self._function) or ""
+
+    def __call__(self, session: Session, /, *arguments: Any, **keywords: Any) -> Any:
+        return self.run(session, self.bind(arguments, keywords), Path)
+
+    def run(self, session: Session, given: Mapping[str, Any], locate: Callable[[str], Path]) -> Any:
+        """`locate` turns a string into a path that the caller may use."""
+        values = {}
+        for name, default, annotation in self._parameters:
+            if annotation is Session or name not in given:
+                values[name] = session if annotation is Session else default
+            elif (value := _convert(given[name], annotation, locate)) is not _UNFIT:
+                values[name] = value
+            else:
+                raise self._unfit(name, given[name], annotation)
+        return self._function(**values)
+
+    def _unfit(self, name: str, value: Any, annotation: Any) -> KindError:
+        wanted = describe(annotation)
+        got = value_text(value)[:60] if is_number(value) or isinstance(value, str) else kind_of(value)
+        hint = set_hint(value) if "a set" in wanted else ""
+        if typing.get_origin(annotation) is Literal:
+            hint = did_you_mean(str(value), typing.get_args(annotation))
+        return KindError(f"{name} of {self.name} must be {wanted}, not {got}", hint, argument=name)
+
+
+def alternatives(annotation: Any) -> tuple[Any, ...]:
+    is_union = typing.get_origin(annotation) in (typing.Union, types.UnionType)
+    return typing.get_args(annotation) if is_union else (annotation,)
+
+
+def _convert(value: Any, annotation: Any, locate: Callable[[str], Path]) -> Any:
+    for option in alternatives(annotation):
+        origin, details = typing.get_origin(option) or option, typing.get_args(option)
+        if origin is Annotated:
+            converted = _convert(value, details[0], locate)
+            bounds = details[1] if isinstance(details[1], Range) else None
+            if converted is not _UNFIT and (bounds is None or bounds.low <= converted <= bounds.high):
+                return converted
+        elif origin is Literal:
+            if isinstance(value, str | int) and value in details:
+                return value
+        elif origin in (list, Sequence):
+            if (items := _convert_list(value, details[0] if details else Any, locate)) is not _UNFIT:
+                return items
+        elif origin is int or origin is float:
+            if is_number(value) and origin(value) == value:
+                return origin(value)
+        elif origin is Path:
+            if isinstance(value, str):
+                return locate(value)
+        elif origin is np.ndarray and isinstance(value, Vector):
+            return np.array(value)
+        elif origin is Any or (isinstance(origin, type) and isinstance(value, origin)):
+            return value
+    return _UNFIT
+
+
+def _convert_list(value: Any, item: Any, locate: Callable[[str], Path]) -> Any:
+    if item is str:
+        # Wherever words are wanted, anything that has words will do.
+        value = value.words if isinstance(value, WordSet | Ranking) else [value] if isinstance(value, str) else value
+        return value if isinstance(value, list) and set(map(type, value)) <= {str} else _UNFIT
+    if not isinstance(value, list):
+        return _UNFIT
+    items = [_convert(one, item, locate) for one in value]
+    return _UNFIT if any(one is _UNFIT for one in items) else items
+
+
+def describe(annotation: Any) -> str:
+    """What an annotation accepts, in the language's own terms."""
+    phrases = []
+    for option in alternatives(annotation):
+        origin, details = typing.get_origin(option) or option, typing.get_args(option)
+        if origin is Annotated and isinstance(bounds := details[1], Range):
+            extent = (
+                f"{bounds.low:g} or more"
+                if bounds.high == float("inf")
+                else f"from {bounds.low:g} to {bounds.high:,.0f}"
+            )
+            phrases.append(f"{describe(details[0])}, {extent}")
+        elif origin is Literal:
+            phrases.append(f"one of {quoted([str(choice) for choice in details])}")
+        elif origin in (list, Sequence) and details:
+            phrases.append(
+                "a list of words" if details[0] is str else f"a list in which each is {describe(details[0])}"
+            )
+        elif origin is not type(None):
+            names = {**KIND_NAMES, Path: "a path", np.ndarray: "a vector", Any: "anything"}
+            phrases.append(names.get(origin, f"a {getattr(origin, '__name__', origin)}"))
+    return " or ".join(phrases)
+
+
+BUILTINS: dict[str, PythonFunction] = {}
+
+
+def builtin(example: str) -> Callable[[Declared], Declared]:
+    """Declare a builtin. Its docstring is its help, and the example must run on the starter vectors."""
+
+    def declare(function: Declared) -> Declared:
+        BUILTINS[function.__name__] = PythonFunction(function, example=example)
+        return function
+
+    return declare

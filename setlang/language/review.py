@@ -1,0 +1,110 @@
+"""Grows a lexicon one decision at a time. Each is saved at once, so a review can be resumed."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import snowballstemmer
+
+from setlang.errors import SetlangError
+from setlang.files import write_text
+from setlang.language.builtins.search import expand
+from setlang.language.values import WordSet
+from setlang.results.formats import as_csv
+from setlang.results.values import Table
+from setlang.tables.reading import read_table
+
+_VERDICTS = ("accepted", "rejected")
+_POOL = 150
+# Words with one stem are one word's forms only if their vectors agree: "universe" is not "university".
+_LEAST_LIKENESS = 0.5
+_stem: Any = lru_cache(1 << 16)(snowballstemmer.stemmer("english").stemWord)
+
+
+class Suggestion(NamedTuple):
+    """A word and its other forms."""
+
+    words: list[str]
+    score: float
+
+
+class Decision(NamedTuple):
+    verdict: str
+    words: list[str]
+
+
+class Review:
+    """The file is a CSV with the columns `accepted` and `rejected`: one word a row, in the order decided."""
+
+    def __init__(self, seeds: WordSet, path: Path) -> None:
+        self._seeds, self.path = seeds, path
+        self._decisions: list[Decision] = []
+        if path.exists():
+            table = {name.casefold(): cells for name, cells in read_table(path, _VERDICTS).items()}
+            if set(table) != set(_VERDICTS):
+                raise SetlangError(
+                    f"{path} is not a review: its columns must be accepted and rejected alone",
+                    "choose another file",
+                )
+            for row in zip(*table.values()):
+                self._decisions += [
+                    Decision(verdict, [word.strip()]) for verdict, word in zip(table, row) if word.strip()
+                ]
+        self._refresh()
+
+    def _decided(self, verdict: str) -> list[str]:
+        return [word for decision in self._decisions if decision.verdict == verdict for word in decision.words]
+
+    @property
+    def accepted(self) -> list[str]:
+        return self._decided("accepted")
+
+    @property
+    def rejected(self) -> list[str]:
+        return self._decided("rejected")
+
+    def accept(self) -> list[str]:
+        """Accept the first suggestion. This and the other actions give the words that they applied to."""
+        return self._decide("accepted")
+
+    def reject(self) -> list[str]:
+        return self._decide("rejected")
+
+    def skip(self) -> list[str]:
+        """Pass over the first suggestion until the next review."""
+        return self._decide("skipped")
+
+    def undo(self) -> list[str]:
+        words = self._decisions[-1].words if self._decisions else []
+        self._commit(self._decisions[:-1])
+        return words
+
+    def _decide(self, verdict: str) -> list[str]:
+        words = self.suggestions[0].words if self.suggestions else []
+        if words:
+            self._commit([*self._decisions, Decision(verdict, words)])
+        return words
+
+    def _commit(self, decisions: list[Decision]) -> None:
+        rows = [(verdict, word) for verdict, words in decisions if verdict in _VERDICTS for word in words]
+        columns = {name: [word if verdict == name else "" for verdict, word in rows] for name in _VERDICTS}
+        write_text(self.path, as_csv(Table(columns), "\t" if self.path.suffix == ".tsv" else ",", marked=True))
+        self._decisions = decisions
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session, skipped = self._seeds.session, set(self._decided("skipped"))
+        with session.reading() as executor:
+            found = expand(session, self._seeds, _POOL + len(skipped), self.rejected, self.accepted)
+            units = executor.vocabulary.units(executor.vocabulary.find(found.words))
+        self.suggestions: list[Suggestion] = []
+        by_stem: dict[str, list[tuple[Any, Suggestion]]] = {}
+        for (word, score), unit in zip(found, units):
+            if word in skipped:
+                continue
+            kin = by_stem.setdefault(_stem(word.lower().replace("-", "")), [])
+            suggestion = next((one for first, one in kin if first @ unit >= _LEAST_LIKENESS), None)
+            if suggestion is None:
+                self.suggestions.append(suggestion := Suggestion([], score))
+                kin.append((unit, suggestion))
+            suggestion.words.append(word)

@@ -1,0 +1,67 @@
+"""The state that statements share: names, functions and the vectors in use."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from setlang import stores
+from setlang.algebra.arrays import Floats
+from setlang.engine.executor import Executor
+from setlang.engine.plan import Plan
+from setlang.stores import Store
+from setlang.text.encoder import Encoder, load_encoder
+
+
+class Session:
+    def __init__(
+        self, builtins: Mapping[str, Callable[..., Any]], *, io: bool, encoder: Encoder | None, client: Any
+    ) -> None:
+        self.builtins, self.io, self.client, self._encoder = builtins, io, client, encoder
+        self.names: dict[str, Any] = {}
+        # Those that the host registered or the source defined. They hide builtins of the same name.
+        self.functions: dict[str, Any] = {}
+
+    @cached_property
+    def _executor(self) -> Executor:
+        # Left until it is needed, so that a script which begins with `use` never loads the starter vectors.
+        return self._executor_for(stores.open())
+
+    def use(self, store: Store) -> None:
+        self._executor = self._executor_for(store)
+
+    @property
+    def store(self) -> Store:
+        return self._executor.store
+
+    @property
+    def encoder(self) -> Encoder | None:
+        """The model that gives texts their tokens' vectors, if the store's words do not."""
+        remembered = self.store.traits.encoder
+        return self._encoder or (load_encoder(remembered) if remembered else None)
+
+    def _executor_for(self, store: Store) -> Executor:
+        remembered, chosen = store.traits.encoder, self._encoder
+        if remembered is None and (chosen is None or store is stores.open() or chosen.dim != store.dim):
+            return Executor(store, None)
+
+        def embed(texts: Sequence[str]) -> Floats:
+            # Only the model that made the rows puts text in the same space as them.
+            return (chosen if chosen and remembered in (None, chosen.name) else load_encoder(remembered)).embed(texts)
+
+        return Executor(store, embed)
+
+    @contextmanager
+    def reading(self) -> Iterator[Executor]:
+        """The executor, over rows that hold still until the block ends."""
+        executor = self._executor
+        with executor.snapshot():
+            yield executor
+
+    def plan_names(self) -> dict[Plan, str]:
+        """The first name of each named set."""
+        return {
+            value.plan: name
+            for name, value in reversed(list(self.names.items()))
+            if hasattr(value, "plan") and name != "_"
+        }

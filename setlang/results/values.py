@@ -1,0 +1,142 @@
+"""Tables, rankings, trees and summaries."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self, overload
+
+from setlang.errors import SetlangError, UnknownNameError, quoted
+
+
+class Displayed:
+    """Prints in Python as it does in the REPL, and as HTML in a notebook."""
+
+    def __repr__(self) -> str:
+        from setlang.results.terminal import as_text
+
+        return as_text(self, most_rows=60)
+
+    def _repr_html_(self) -> str:
+        from setlang.results.html import as_html
+
+        return as_html(self)
+
+
+class Table(Displayed, Sequence[tuple[Any, ...]]):
+    """A sequence of rows. `table["name"]` is a column, and `notes` are remarks on the result."""
+
+    def __init__(
+        self,
+        columns: Mapping[str, Any],
+        *,
+        bars: str | None = None,
+        notes: Sequence[str] = (),
+        decimals: int = 3,
+    ) -> None:
+        self.columns: dict[str, list[Any]] = dict(columns)
+        self.notes = list(notes)
+        # For displays: the column to draw as bars, and the decimals to show.
+        self.bars, self.decimals = bars, decimals
+
+    def _row_columns(self) -> list[list[Any]]:
+        return list(self.columns.values())
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        return zip(*self._row_columns())
+
+    @overload
+    def __getitem__(self, index: int) -> tuple[Any, ...]: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    @overload
+    def __getitem__(self, index: str) -> list[Any]: ...
+    def __getitem__(self, index: int | slice | str) -> Any:
+        if isinstance(index, str):
+            if index not in self.columns:
+                raise UnknownNameError(f'there is no column "{index}"', f"the columns are {quoted(list(self.columns))}")
+            return self.columns[index]
+        if isinstance(index, slice):
+            return type(self)(
+                {name: cells[index] for name, cells in self.columns.items()},
+                bars=self.bars,
+                notes=self.notes,
+                decimals=self.decimals,
+            )
+        return tuple(cells[index] for cells in self._row_columns())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table | list) and list(self) == list(other)
+
+    def to_records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row)) for row in zip(*self.columns.values())]
+
+    def to_pandas(self) -> Any:
+        try:
+            import pandas
+        except ImportError:
+            raise SetlangError("to_pandas needs pandas", "run: pip install pandas") from None
+        return pandas.DataFrame(self.columns)
+
+
+class Ranking(Table):
+    """Pairs of a word and its score, in order. Any further columns are there by name."""
+
+    def _row_columns(self) -> list[list[Any]]:
+        return [self.words, self.scores]
+
+    @property
+    def words(self) -> list[str]:
+        return self.columns["word"]
+
+    @property
+    def scores(self) -> list[float]:
+        return self.columns["score"]
+
+
+def ranking(
+    words: list[str], scores: list[float], others: Mapping[str, list[Any]] = {}, notes: Sequence[str] = ()
+) -> Ranking:
+    return Ranking(joined({"word": words, "score": scores}, others), bars="score", notes=notes)
+
+
+def joined(first: Mapping[str, list[Any]], second: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
+    """The columns of both. A name that is taken gets a number, so that no column is lost."""
+    columns = dict(first)
+    for name, cells in second.items():
+        free, number = name, 1
+        while free in columns or (free != name and free in second):
+            free = f"{name}_{(number := number + 1)}"
+        columns[free] = cells
+    return columns
+
+
+@dataclass(repr=False)
+class Tree(Displayed):
+    """One clause of an explanation."""
+
+    label: str
+    facts: dict[str, Any] = field(default_factory=dict)
+    children: list["Tree"] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(repr=False)
+class Summary(Displayed):
+    """How a value that is not data, such as a set, is shown: as lines to people and as `data` to programs."""
+
+    lines: list[str]
+    data: Any
+    notes: list[str] = field(default_factory=list)
+
+
+def displayed(value: Any) -> Any:
+    """The value, or its `Summary` if it has one."""
+    return value.summary() if hasattr(value, "summary") else value
+
+
+def notes_of(value: Any) -> list[str]:
+    if isinstance(value, list):
+        return list(dict.fromkeys(note for item in value if isinstance(item, Table) for note in item.notes))
+    return value.notes if isinstance(value, Table | Tree | Summary) else []

@@ -1,0 +1,1 @@
+"""Users' word lists, tables of text and LIWC dictionaries."""

@@ -1,0 +1,1 @@
+"""Texts as sets of tokens: splitting, encoders and sentence similarity."""
