@@ -1,0 +1,3 @@
+from setlang.shell.cli import main
+
+raise SystemExit(main())

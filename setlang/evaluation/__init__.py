@@ -1,0 +1,1 @@
+"""The paper's two evaluations: concept-set retrieval and sentence similarity."""

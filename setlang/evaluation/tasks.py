@@ -1,0 +1,73 @@
+"""Reads sets of words, and makes retrieval tasks of them."""
+
+from collections.abc import Sequence
+from itertools import permutations
+from pathlib import Path
+from typing import NamedTuple
+
+from setlang.errors import SetlangError, quoted
+from setlang.tables.reading import column_named, read_table
+
+# A pair of sets is a task only if this many words are in both, and this many in the first alone.
+LEAST_OVERLAP = 8
+LEAST_TARGETS = 3
+MOST_TASKS = 400
+
+
+class Task(NamedTuple):
+    first: list[str]
+    second: list[str]
+    targets: set[str]
+    # For a difference, the words of the second set.
+    unwanted: frozenset[str] = frozenset()
+
+
+def read_sets(paths: Sequence[Path], split: str | None) -> tuple[list[list[str]], set[str]]:
+    """The sets of the chosen split, each in file order, and the words of all the sets."""
+    sets: dict[tuple[Path, str], dict[str, None]] = {}
+    every_word: set[str] = set()
+    for path in paths:
+        table = read_table(path, ["set", "word"])
+        names, words = ([cell.strip() for cell in table[column_named(table, name, path)]] for name in ("set", "word"))
+        splits = next((cells for name, cells in table.items() if name.lower() == "split"), None)
+        wanted = (split or "test").split(",")
+        if (splits is None and split) or (splits is not None and not set(wanted) <= set(splits)):
+            raise SetlangError(
+                f"{path} has no split {quoted(wanted)}",
+                f"it has {quoted(sorted(set(splits or ()))) or 'no split column'}",
+            )
+        every_word.update(filter(None, words))
+        for row, (name, word) in enumerate(zip(names, words)):
+            if word and (splits is None or splits[row] in wanted):
+                sets.setdefault((path, name), {})[word] = None
+    return [list(words) for words in sets.values()], every_word
+
+
+def make_tasks(sets: list[list[str]], known: set[str], seed_count: int) -> dict[str, list[Task]]:
+    """A set's seeds are the known words among its first few. Its other words are targets, known or not."""
+    usable = [
+        (seeds, set(words))
+        for words in sets
+        if len(words) >= seed_count + LEAST_TARGETS
+        and (seeds := [word for word in words[:seed_count] if word in known])
+    ]
+    tasks: dict[str, list[Task]] = {"A": [], "A | B": [], "A & B": [], "A & ~B": []}
+    heads = {word for words in sets for word in words[:seed_count]} - known
+    for at, (seeds, words) in enumerate(usable):
+        tasks["A"].append(Task(seeds, [], words - {*seeds} - heads))
+        other_seeds, other_words = usable[(at + len(usable) // 2) % len(usable)]
+        if len(usable) > 1:
+            tasks["A | B"].append(Task(seeds, other_seeds, (words | other_words) - {*seeds, *other_seeds} - heads))
+    for (at, (seeds, words)), (other, (other_seeds, other_words)) in permutations(enumerate(usable), 2):
+        if len(shared := words & other_words) < LEAST_OVERLAP:
+            continue
+        hidden = {*seeds, *other_seeds}
+        both, alone = shared - hidden, words - other_words - hidden
+        if min(len(both & known), len(alone & known)) >= LEAST_OVERLAP:
+            tasks["A & ~B"].append(Task(seeds, other_seeds, alone, frozenset(other_words - hidden)))
+            if at < other:
+                tasks["A & B"].append(Task(seeds, other_seeds, both))
+    return {
+        query: [listed[at * len(listed) // min(len(listed), MOST_TASKS)] for at in range(min(len(listed), MOST_TASKS))]
+        for query, listed in tasks.items()
+    }

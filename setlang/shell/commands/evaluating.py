@@ -1,0 +1,54 @@
+"""`setlang evaluate`."""
+
+import argparse
+from pathlib import Path
+
+from setlang.evaluation import concepts, sts
+from setlang.shell.arguments import add_evaluator_options, evaluator_from, positive
+from setlang.shell.output import Printer
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    protocols = parser.add_subparsers(dest="protocol", required=True)
+    retrieval = protocols.add_parser("concepts", help="how well sets are retrieved from a few seeds")
+    retrieval.add_argument(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="tables with the columns set and word, which are pooled",
+    )
+    retrieval.add_argument(
+        "--split", help="the value of the split column to use, or several with commas (default: test)"
+    )
+    retrieval.add_argument(
+        "--seeds",
+        type=positive,
+        default=5,
+        metavar="N",
+        help="how many of a set's first words are seeds (default: 5)",
+    )
+    retrieval.add_argument(
+        "--candidates",
+        type=Path,
+        metavar="FILE",
+        help="further words to rank (default: NAME.vocab.txt, if it is there)",
+    )
+    sentences = protocols.add_parser("sts", help="how well sentence similarity agrees with people")
+    sentences.add_argument(
+        "path",
+        type=Path,
+        metavar="PATH",
+        help="a TSV of score, text, text; or a folder of them, or of such folders",
+    )
+    for protocol in (retrieval, sentences):
+        add_evaluator_options(protocol)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    session = evaluator_from(arguments).session
+    if arguments.protocol == "sts":
+        table = sts.evaluate(session, arguments.path)
+    else:
+        table = concepts.evaluate(session, arguments.paths, arguments.split, arguments.seeds, arguments.candidates)
+    Printer(arguments.format).show(table)
