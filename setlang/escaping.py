@@ -4,10 +4,12 @@ import re
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*(?![-+]?[\d.]+(?:[eE][-+]?\d+)?$)[-+=@])")
-# Greedy up to the last "@", since people paste passwords without percent-encoding them.
 _PASSWORD = re.compile(
-    r'://[^\s:/"]*(:(?:[^"\\\n]|\\.)*)@'
-    r'|://[^\s:/"]*(:(?!\d+\b)[^\s"/@]+)(?=["\s]|$)'
+    # Up to the last "@", since people paste passwords without percent-encoding them.
+    r'postgres\w{0,9}://[^\s:/"]*+(:(?:[^"\\\n]|\\.)*)@'
+    r'|://[^\s:/"]*+(:[^\s/"]*)@'
+    # A URL that was cut off in its password.
+    r'|postgres\w{0,9}://[^\s:/"]*+(:(?!\d+\b)[^\s"/@]+)(?=["\s]|$)'
     r'|(?<=[?&])((?:ssl)?password=[^&"\n]*&?)',
     re.IGNORECASE,
 )

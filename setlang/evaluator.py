@@ -73,7 +73,7 @@ class Evaluator:
 
     def set(self, words: Iterable[str]) -> WordSet:
         """The set of the words. Unknown ones are skipped with a warning."""
-        made: WordSet = self.call("span", words)
+        made: WordSet = self.call("span", list(words) if isinstance(words, Mapping) else words)
         return made
 
     def similarity(self, a: str | Iterable[str], b: str | Iterable[str], **options: Any) -> Any:

@@ -13,5 +13,5 @@ LINE_BYTES = 16 << 20
 SHARDS = 256
 
 # An archive may unpack to the larger of these. Real vectors compress less than tenfold.
-UNPACKED_BYTES = 256 << 20
+UNPACKED_BYTES = 32 << 20
 UNPACKED_RATIO = 100

@@ -36,6 +36,7 @@ def _side_for(words: Sequence[str]) -> float:
 @house_style(quiet=True)
 def bars(words: Sequence[str], scores: Sequence[float], measure: str, title: str) -> Picture:
     picture, axes = _canvas(6, 0.9 + 0.24 * len(words), title)
+    scores, words = zip(*sorted(zip(scores, words), key=lambda pair: -pair[0]))
     drawn = axes.barh(range(len(words)), scores, color=[_COLOURS[score < 0] for score in scores], height=0.7)
     axes.bar_label(drawn, fmt="%.2f", padding=3)
     axes.set_yticks(range(len(words)), _short(words))

@@ -21,8 +21,8 @@ from setlang.scan.sketch import Sketch, blank_codes
 _ROUNDING = 1e-4
 # The kernel works on four directions at a time, and is slower on fewer.
 _TILE = 4
-_PRODUCTS_IN_CACHE = 300_000
-_MOST_BLOCK_BYTES = 7 << 20
+_PRODUCTS_IN_CACHE = 600_000
+_MOST_BLOCK_BYTES = 6 << 20
 
 
 def ceilings(scores: Sequence[Score], sketch: Sketch, among: Rows | None) -> Floats:
@@ -53,7 +53,7 @@ def ceilings(scores: Sequence[Score], sketch: Sketch, among: Rows | None) -> Flo
             row[part] = score.ceiling({index: partial(read, first) for index, first in firsts.items()})
 
     width = panel.width + max(len(score.steps) for score in scores)
-    size = min(_MOST_BLOCK_BYTES // sketch.codes.shape[1], max(_PRODUCTS_IN_CACHE // width, 4096))
+    size = min(_MOST_BLOCK_BYTES // sketch.codes.shape[1], max(_PRODUCTS_IN_CACHE // width, 1024))
     blocks = 2 * -(-count // (2 * size))
     parallel_map(fill, slices(count, -(-count // blocks)))
     return bounds
@@ -75,10 +75,13 @@ class _Panel:
         codes = np.rint(directions / steps)
         errors = directions - codes * steps
 
-        self.width = 1 if count <= 1 else count + -count % _TILE
+        # A direction that would have a tile to itself goes through the one-vector kernel, whose steady
+        # reading also brings the block into cache for the tiles.
+        self._lone = int(count % _TILE == 1)
+        self.width = count + -(count - self._lone) % _TILE
         self._codes = blank_codes(self.width, dim)
         self._codes[:count, :dim] = codes
-        self._packed = numkong.dots_pack(self._codes, dtype="int8")
+        self._packed = numkong.dots_pack(self._codes[self._lone :], dtype="int8") if count > 1 else None
 
         ends = list(accumulate(len(gauge.directions) for gauge in gauges))
         columns = [slice(end - len(gauge.directions), end) for gauge, end in zip(gauges, ends)]
@@ -94,23 +97,30 @@ class _Panel:
             if len(gauge.directions) == 1
         }
         self._summed = [index for index in range(len(gauges)) if index not in self._single]
-        self._weights = np.zeros((len(self._summed), self.width), np.float32)
-        for weights, index in zip(self._weights, self._summed):
-            weights[columns[index]] = steps[columns[index], 0] ** 2
+        self._weights = np.zeros((self.width, len(self._summed)), np.float32)
+        for place, index in enumerate(self._summed):
+            self._weights[columns[index], place] = steps[columns[index], 0] ** 2
 
     def read(self, block: Sketch) -> dict[int, Floats]:
-        if self.width == 1:
-            products = np.asarray(numkong.cdist(block.codes, self._codes, metric="dot", out_dtype="float32"))
-        else:
-            products = np.asarray(numkong.dots_packed(block.codes, self._packed)).astype(np.float32)
+        lone = tiled = np.empty((len(block.codes), 0), np.float32)
+        if self._lone:
+            lone = np.asarray(numkong.cdist(block.codes, self._codes[:1], metric="dot", out_dtype="float32"))
+        if self._packed is not None:
+            products = np.asarray(numkong.dots_packed(block.codes, self._packed))
+            # Converted in place: with two such arrays, malloc gives the memory back and faults it in for every block.
+            tiled = products.view(np.float32)
+            tiled.ravel()[:] = products.ravel()
         readings = {}
         for index, (column, step, signed) in self._single.items():
-            reading = products[:, column] * block.scales
+            reading = (lone[:, 0] if column < self._lone else tiled[:, column - self._lone]) * block.scales
             reading *= step
             readings[index] = reading if signed else np.abs(reading, out=reading)
         if self._summed:
-            products *= products
-            lengths = np.sqrt(self._weights @ products.T)
+            squares = np.ascontiguousarray((np.square(tiled, out=tiled) @ self._weights[self._lone :]).T)
+            if self._lone:
+                # The lone direction is the first, so only the first gauge can have it.
+                squares[0] += np.square(lone[:, 0]) * self._weights[0, 0]
+            lengths = np.sqrt(squares, out=squares)
             lengths *= block.scales
             readings.update(zip(self._summed, lengths))
         return readings

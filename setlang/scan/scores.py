@@ -20,7 +20,7 @@ DECIMALS = 12
 STEEPNESS = 4
 
 _FLOAT32_MARGIN = 1e-5
-_VALUES_IN_CACHE = 150_000
+_VALUES_IN_BLOCK = 400_000
 
 # 1 asks for an upper bound and -1 for a lower one.
 Side = int
@@ -147,8 +147,10 @@ class Score:
 
     def exact(self, vectors: Floats, rows: Rows | None = None) -> Floats:
         """The float64 score of each vector, or of the chosen rows of them."""
-        parts = slices(len(vectors if rows is None else rows), max(64, _VALUES_IN_CACHE // vectors.shape[1]))
-        scores = parallel_map(lambda part: self._exact(vectors[part if rows is None else rows[part]]), parts)
+        parts = slices(len(vectors if rows is None else rows), max(64, _VALUES_IN_BLOCK // vectors.shape[1]))
+        scores = parallel_map(
+            lambda part: self._exact(vectors[part] if rows is None else vectors.take(rows[part], axis=0)), parts
+        )
         # Adding zero turns -0.0 into 0.0.
         return np.concatenate([np.empty(0), *scores]).round(DECIMALS) + 0.0
 

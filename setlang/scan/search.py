@@ -14,7 +14,7 @@ from setlang.scan.sketch import Sketch
 # Below this many values, scoring them all exactly beats setting up a scan.
 _FEW_VALUES = 100_000
 # A pass over the rows is shared by this many directions, and may hold this many bounds.
-_DIRECTIONS_IN_PASS = 64
+_DIRECTIONS_IN_PASS = 40
 _BOUNDS_IN_PASS = 32_000_000
 
 

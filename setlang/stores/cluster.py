@@ -37,7 +37,8 @@ def run_all(client: Any, calls: dict[int, Callable[[], Any]]) -> list[Any]:
         ]
         while True:
             try:
-                wait(futures, timeout=_WAIT_SECONDS)
+                with client.as_current():
+                    wait(futures, timeout=_WAIT_SECONDS)
                 return list(client.gather(futures))
             except TimeoutError:
                 if not client.nthreads():

@@ -107,12 +107,16 @@ class Feed:
             fault = "zero vectors, which have no direction" if peaks[place] == 0 else "vectors with NaN or infinity"
             self.remarks.add(f"dropped {fault}", batch.keys[place])
         if self._seen is not None:
+            repeats = []
             for place in np.flatnonzero(keep).tolist():
-                key = batch.keys[place]
-                if key in self._seen:
-                    keep[place] = False
-                    self.remarks.add("dropped duplicate keys, keeping the first of each", key)
-                self._seen.add(key)
+                if batch.keys[place] in self._seen:
+                    repeats.append(place)
+                self._seen.add(batch.keys[place])
+            if repeats:
+                keep[repeats] = False
+                self.remarks.add(
+                    "dropped duplicate keys, keeping the first of each", *(batch.keys[at] for at in repeats)
+                )
         return batch if keep.all() else batch.select(np.flatnonzero(keep).tolist())
 
 

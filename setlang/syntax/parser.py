@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from setlang.errors import LimitError, ParseError, Source, Span
 from setlang.syntax import nodes
 from setlang.syntax.quoting import unquote
 
+_SHORT_TEXT = 2000
 _OPENING = {"LPAR", "LSQB", "LBRACE"}
 _CLOSING = {"RPAR", "RSQB", "RBRACE"}
 _OPERATORS = {"OR", "AND", "NOT", "PLUS", "MINUS", "TIMES", "IN", "COMPARE", "EQUALS", "_COMMA"}
@@ -25,7 +26,12 @@ _ALIASES = {"¬": "~", "∩": "&", "∪": "|", "∈": "in", "⊆": "<="}
 _source: ContextVar[Source] = ContextVar("source")
 
 
-def parse(text: str, name: str = "<input>") -> list[nodes.Statement]:
+def parse(text: str, name: str = "<input>") -> tuple[nodes.Statement, ...]:
+    # Programs run the same short text over and over with other parameters.
+    return (_remembered if len(text) < _SHORT_TEXT else _parse)(text, name)
+
+
+def _parse(text: str, name: str) -> tuple[nodes.Statement, ...]:
     if len(text) > limits.SOURCE_CHARACTERS:
         raise LimitError(
             f"{name} is longer than the limit of {limits.SOURCE_CHARACTERS:,} characters",
@@ -35,13 +41,16 @@ def parse(text: str, name: str = "<input>") -> list[nodes.Statement]:
     previous = _source.set(source)
     try:
         statements: Any = _parser().parse(source.text)
-        return list(statements)
+        return tuple(statements)
     except (UnexpectedToken, UnexpectedCharacters) as error:
         from setlang.syntax.diagnosis import diagnose
 
         raise diagnose(*_stopping_point(source, error)) from None
     finally:
         _source.reset(previous)
+
+
+_remembered = lru_cache(maxsize=256)(_parse)
 
 
 def _stopping_point(

@@ -19,12 +19,15 @@ from setlang.tables.reading import column_named, read_table
 def read(session: Session, file: Path, column: str | int | None = None) -> list[str]:
     """The lines of a text file, a column of a CSV, TSV, JSON or JSON Lines file, or a category of a LIWC .dic.
 
-    `column` is a name, or a number from 1. An entry of a .dic that ends in * gives all the words that begin so.
+    `column` is a name or, in a file with no header, a number from 1.
+    An entry of a .dic that ends in * gives all the words that begin so.
     """
     if file.suffix.lower() == ".dic":
         categories = read_dictionary(file)
         return _without_wildcards(session, categories[column_named(categories, column, file)])
-    table = read_table(file, [column] if isinstance(column, str) else [])
+    table = read_table(
+        file, [column] if isinstance(column, str) else [], header=False if isinstance(column, int) else None
+    )
     return Column(table, column_named(table, column, file))
 
 

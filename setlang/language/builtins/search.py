@@ -113,6 +113,8 @@ def _query(executor: Executor, subject: WordSet | Vector, seeds: bool) -> Query:
 def _notes(subject: WordSet | Vector, score: Score) -> list[str]:
     if isinstance(subject, Vector) or score.subspace is None:
         return []
+    if subject.plan.graded:
+        return [] if score.subspace.rank else ["the set is empty: it has no words"]
     subspace, notes = subject.subspace, subject.notes
     if subspace.complemented and subspace.rank:
         notes.append("a bare complement holds nearly everything, so its top words are just unrelated; try A & ~B")

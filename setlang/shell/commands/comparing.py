@@ -9,7 +9,8 @@ from setlang.errors import SetlangError, quoted
 from setlang.results.values import Table, joined
 from setlang.shell.arguments import add_evaluator_options, evaluator_from
 from setlang.shell.output import Printer
-from setlang.tables.reading import Columns, column_named, read_table
+from setlang.tables.delimited import Columns
+from setlang.tables.reading import column_named, read_table
 from setlang.text.similarity import Method, Part
 
 

@@ -18,6 +18,7 @@ from setlang.stores.readers.entries import (
     refuse_pickle,
     unreadable,
 )
+from setlang.stores.readers.fields import trailing_numbers
 from setlang.stores.readers.layout import layout_of
 from setlang.stores.readers.word_lists import is_list_name, labelled
 
@@ -59,7 +60,7 @@ def _read_entry(entry: Entry, depth: int) -> Iterator[Batch]:
         raise refuse_pickle(entry)
     elif entry.head.startswith(_FASTTEXT_MAGIC):
         raise StoreError(f"{entry.label} is a fastText model, not a table of vectors", "use its .vec file")
-    elif (header := word2vec_binary.HEADER.match(entry.head)) and _is_binary(entry):
+    elif (header := word2vec_binary.HEADER.match(entry.head)) and _is_binary(entry, int(header[2])):
         yield from word2vec_binary.read(entry, header)
     elif layout := layout_of(entry, entry.reading.remarks):
         from setlang.stores.readers import text
@@ -69,13 +70,12 @@ def _read_entry(entry: Entry, depth: int) -> Iterator[Batch]:
         raise unreadable(entry)
 
 
-def _is_binary(entry: Entry) -> bool:
+def _is_binary(entry: Entry, dim: int) -> bool:
     """After word2vec's header, text has lines that end in numbers. Floats can imitate a few, but not most."""
-    lines = entry.head.splitlines()[1:50]
-    numeric = sum(
-        bool(re.search(rb"[ \t][-+]?[\d.,]*(\d|nan|inf)(e[-+]?\d+)?\s*$", line[-40:], re.IGNORECASE)) for line in lines
-    )
-    return 2 * numeric < sum(map(bool, lines))
+    lines = [
+        re.split(r"[ \t]+", line[-80:].decode("latin-1").strip()) for line in entry.head.splitlines()[1:50] if line
+    ]
+    return 2 * sum(trailing_numbers(fields) >= min(dim, 2) for fields in lines) < len(lines)
 
 
 def _holds_vectors(entry: Entry) -> bool:

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import math
 import re
 import tarfile
 import zipfile
@@ -48,7 +49,7 @@ class Reading:
 
 
 class _Metered(io.RawIOBase):
-    """Reports how much further into a stream each read has reached."""
+    """Reports the size of each read, and the position after it."""
 
     def __init__(self, stream: IO[bytes], report: Callable[[int, int], object]) -> None:
         self._stream, self._report = stream, report
@@ -59,8 +60,6 @@ class _Metered(io.RawIOBase):
         return count
 
     def seek(self, offset: int, whence: int = 0) -> int:
-        if whence == io.SEEK_SET:
-            self._report(0, offset)
         return self._stream.seek(offset, whence)
 
     def readable(self) -> bool:
@@ -95,7 +94,7 @@ class Entry:
                     for pattern, codec in _CODECS.items():
                         if re.match(pattern, magic):
                             unpacked = stack.enter_context(codec(stream))
-                            stream = io.BufferedReader(_Metered(unpacked, lambda _, at: self.check_unpacked(at)))
+                            stream = io.BufferedReader(_Metered(unpacked, partial(self._check_ratio, stream)))
                 yield stream
             except _DAMAGE as error:
                 raise StoreError(f"{self.label} is truncated or damaged: {error}", DOWNLOAD_AGAIN) from error
@@ -116,8 +115,12 @@ class Entry:
     def beside(self, name: str) -> "Entry | None":
         return next((entry for entry in self.neighbours() if entry.path == self.path.with_name(name)), None)
 
-    def check_unpacked(self, size: int) -> None:
-        if size > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * self.packed_bytes):
+    def _check_ratio(self, packed: IO[bytes], _: int, size: int) -> None:
+        # Judged on what has been read so far, so that a large bomb is refused as soon as a small one.
+        self.check_unpacked(size, packed.tell())
+
+    def check_unpacked(self, size: int, packed_so_far: float = math.inf) -> None:
+        if size > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * min(self.packed_bytes, packed_so_far)):
             raise LimitError(
                 f"{self.label} unpacks to more than the limit of {limits.UNPACKED_RATIO} times its size",
                 "if it really holds vectors, unpack it first",

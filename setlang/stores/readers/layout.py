@@ -68,18 +68,19 @@ def layout_of(entry: Entry, remarks: Remarks) -> Layout | None:
     declared_rows, declared_dim = map(int, counts.groups()) if counts else (None, None)
 
     spaced = [(number, blank_fields(line)) for number, line in lines]
-    spaced_dim = _typical([trailing_numbers(fields) for _, fields in spaced])
+    spaced_rows, spaced_dim = _evidence([trailing_numbers(fields) for _, fields in spaced], declared_dim)
     tables = {delimiter: list(records(lines, delimiter)) for delimiter in "\t;,|"}
-    dims = {
-        delimiter: _typical([_count_values(cells) if len(cells) > 1 else 0 for _, cells in table])
+    evidence = {
+        delimiter: _evidence([_count_values(cells) if len(cells) > 1 else 0 for _, cells in table], None)
         for delimiter, table in tables.items()
     }
-    delimiter = max(dims, key=dims.__getitem__)
+    delimiter = max(evidence, key=evidence.__getitem__)
+    delimited_rows, delimited_dim = evidence[delimiter]
     fields: Spaced | Delimited
-    if dims[delimiter] >= max(2, spaced_dim / 2):
-        header, rows = _split_header(tables[delimiter], dims[delimiter], remarks)
+    if delimited_rows >= max(1, spaced_rows) and delimited_dim >= spaced_dim / 2:
+        header, rows = _split_header(tables[delimiter], delimited_dim, remarks)
         fields = _delimited(entry, delimiter, header, rows, remarks)
-    elif spaced_dim >= 2 or spaced_dim == declared_dim == 1:
+    elif spaced_rows:
         _, rows = _split_header(spaced, spaced_dim, remarks) if counts is None else (None, spaced)
         fields = _spaced(rows, [line for number, line in lines if number >= rows[0][0]], declared_dim)
     else:
@@ -89,10 +90,10 @@ def layout_of(entry: Entry, remarks: Remarks) -> Layout | None:
     return Layout(fields, rows[0][0], declared_rows)
 
 
-def _typical(counts: list[int]) -> int:
-    """The usual number of values in a row, or 0 if rows with values are rare."""
-    rows = [count for count in counts if count > 1] or [count for count in counts if count]
-    return median_high(rows) if rows and 4 * len(rows) >= len(counts) else 0
+def _evidence(counts: list[int], declared_dim: int | None) -> tuple[int, int]:
+    """How many rows hold a vector when they are split one way, and its usual size. Zeros if few do."""
+    rows = [count for count in counts if count >= (1 if declared_dim == 1 else 2)]
+    return (len(rows), median_high(rows)) if rows and 4 * len(rows) >= len(counts) else (0, 0)
 
 
 def _count_numbers(cells: list[str]) -> int:
@@ -140,7 +141,8 @@ def _split_header(table: list[Record], dim: int, remarks: Remarks) -> tuple[list
         return None, table
     number, above = table[start - 1]
     names_given = [cell for cell in above if cell.strip()]
-    if len(above) - len(first) in (-1, 0, 1) and len(set(names_given)) >= max(2, len(names_given) - 1):
+    is_aligned = len(above) == len(first) or (abs(len(above) - len(first)) == 1 and not _count_numbers(above))
+    if is_aligned and len(set(names_given)) >= max(2, len(names_given) - 1):
         return above, table[start:]
     remarks.add(f'skipped line {number} as a title: "{" ".join(names_given)[:60]}"')
     return None, table[start:]
