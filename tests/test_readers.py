@@ -136,6 +136,7 @@ def test_odd_keys_on_any_line(key, place, form):
         lines(WORDS, " ").replace("\n", "\r"),
         "".join(f"  {line}\n" for line in lines(WORDS, " ").splitlines()),
         "".join(line.replace(" ", "\t", 1) + "\n" for line in lines(WORDS, " ").splitlines()),
+        '"' + lines(WORDS, '"\t"').replace("\n", '"\n"')[:-1],
         "4\t3\n" + lines(WORDS, "\t"),
         "word,0,1,2\n" + lines(WORDS, ","),
         ",1,2,3\n" + lines(WORDS, ","),
@@ -155,6 +156,7 @@ def test_text_layouts(content):
     [
         ("2 3\n" + lines(WORDS, " "), "header says 2 rows"),
         ("4 5\n" + lines(WORDS, " "), "header says 5 dimensions"),
+        (lines(WORDS, ",").replace("heron", " heron "), "removed the spaces"),
         ("Trained in 2024\n" + lines(WORDS, " "), "skipped line 1 as a title"),
         ("word,count,d0,d1,d2\n" + lines([f"{word},7" for word in WORDS], ","), '"count"'),
         (binary(WORDS, VECTORS, True).replace(b"4 3", b"2 3"), "header says 2 rows"),

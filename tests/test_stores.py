@@ -173,3 +173,9 @@ def test_fetch(cli, monkeypatch):
     assert cli("-e", 'use "birds"; rank(~{})')[:2] == (0, "4\n")
     fetched = {row["name"]: row["fetched"] for row in json.loads(cli("fetch", "--format", "json")[1])}
     assert (fetched["birds"], fetched["wrong"], fetched["glove.6B.300d"]) == ("yes", "no", "no")
+
+
+def test_keys_with_one_hash_are_told_apart():
+    store = stores.from_array(["plumless", "x", "buckeroo"], np.eye(3))
+    assert list(store.find(["buckeroo", "y", "plumless", "x", "buckeroo"])) == [2, -1, 0, 1, 2]
+    assert list(stores.from_array(["plumless"], [[1]]).find(["buckeroo", "plumless"])) == [-1, 0]

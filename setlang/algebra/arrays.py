@@ -1,4 +1,4 @@
-"""Array types, and rows of unit length."""
+"""Array types, and small operations on rows."""
 
 from typing import Any
 
@@ -22,3 +22,10 @@ def unit_rows(vectors: Floats) -> Floats:
         rows /= np.abs(rows).max(axis=-1, keepdims=True)
     rows *= (1 / row_lengths(rows))[..., None]
     return rows
+
+
+def ranges(starts: Rows, sizes: Rows) -> Rows:
+    """Many ranges of integers, end to end."""
+    places: Rows = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    places += np.arange(len(places))
+    return places

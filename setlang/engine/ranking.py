@@ -56,7 +56,7 @@ def rank(
         unfinished = {}
         for (at, count), found in zip(wanted.items(), _search(vocabulary, searches, among)):
             words, scores, rows = found
-            dropped = [place for place, word in enumerate(words) if fold(word) in hidden[at]] if hidden[at] else []
+            dropped = _places_of(hidden[at], words)
             if len(words) == count and count - len(dropped) < k:
                 unfinished[at] = 2 * count
             for place in reversed(dropped):
@@ -64,6 +64,11 @@ def rank(
             results[at] = Ranked(words[:k], np.delete(scores, dropped)[:k], np.delete(rows, dropped)[:k])
         wanted = unfinished
     return list(results.values())
+
+
+def _places_of(folded: set[str], words: list[str]) -> list[int]:
+    # Folding ASCII is just lower-casing, which is worth doing in line for a ranking of every word.
+    return [at for at, word in enumerate(words) if (word.lower() if word.isascii() else fold(word)) in folded]
 
 
 def _search(vocabulary: Vocabulary, searches: list[Search], among: Members | None) -> list[Ranked]:

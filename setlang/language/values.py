@@ -258,16 +258,11 @@ def adopt(value: Any, session: Session, depth: int = 0) -> Any:
         return str(value) if hasattr(value, "__fspath__") else value
     if depth > _LIST_DEPTH:
         raise LimitError(f"lists nest deeper than the limit of {_LIST_DEPTH}")
-    items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
+    items = sorted(value, key=str) if isinstance(value, set | frozenset) else list(value)
+    if set(map(type, items)) <= {str}:
+        return items
     # pandas writes a missing text as NaN.
-    return [
-        item
-        if type(item) is str
-        else ""
-        if isinstance(item, float) and item != item
-        else adopt(item, session, depth + 1)
-        for item in items
-    ]
+    return ["" if isinstance(item, float) and item != item else adopt(item, session, depth + 1) for item in items]
 
 
 def finite(value: Any) -> Any:

@@ -108,9 +108,13 @@ class Graded(NamedTuple):
 
 
 def _logistic(readings: Floats) -> Floats:
-    """A half at a reading of 1."""
-    curve: Floats = 1 / (1 + np.exp(np.minimum(STEEPNESS * (1 - readings), 80)))
-    return curve
+    """A half at a reading of 1. Works in place."""
+    readings -= 1
+    readings *= -STEEPNESS
+    with np.errstate(over="ignore"):
+        np.exp(readings, out=readings)
+    readings += 1
+    return np.divide(1, readings, out=readings)
 
 
 class Combination(NamedTuple):
@@ -178,7 +182,8 @@ class Score:
                     # Subtracting from 1 in float32 loses small values altogether.
                     bounds[index, side] = (bounds[index, side] + side * _FLOAT32_MARGIN).clip(0, 1)
             else:
-                bounds[index, side] = step.bound(readers[index], side).clip(0, 1)
+                bound = step.bound(readers[index], side)
+                bounds[index, side] = bound if isinstance(step, Graded) else bound.clip(0, 1)
         return bounds[len(self.steps) - 1, 1]
 
     def _needed_bounds(self) -> list[tuple[int, Side]]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from setlang.algebra.arrays import Rows
+from setlang.algebra.arrays import Rows, ranges
 
 # This byte never occurs in UTF-8, so a key may hold any character.
 _END = b"\xff"
@@ -41,22 +42,31 @@ class KeyIndex:
         return self._count
 
     def find(self, keys: Sequence[str]) -> Rows:
-        # Memoryviews give Python ints several times faster than arrays do.
-        text, starts, hashes, order, alias_rows = (
-            self._arrays[name].data for name in ("key_text", "key_starts", "key_hashes", "key_order", "alias_rows")
-        )
         encoded = [key.encode("utf-8", _ERRORS) for key in keys]
-        wanted = list(map(crc32, encoded))
-        places = self._arrays["key_hashes"].searchsorted(np.array(wanted, "<u4")).tolist()
-        rows = [-1] * len(keys)
-        for index, (key, code, place) in enumerate(zip(encoded, wanted, places)):
-            while place < len(hashes) and hashes[place] == code:
-                entry = order[place]
-                if text[starts[entry] : starts[entry + 1] - 1] == key:
-                    rows[index] = entry if entry < self._count else alias_rows[entry - self._count]
-                    break
-                place += 1
-        return np.array(rows, np.int64)
+        wanted = np.fromiter(map(crc32, encoded), "<u4", len(keys))
+        hashes, order = self._arrays["key_hashes"], self._arrays["key_order"]
+        places = hashes.searchsorted(wanted)
+        rows = np.full(len(keys), -1)
+        # Each round tries the next entry with the same hash. A second is seldom needed.
+        pending = np.arange(len(keys))
+        while len(pending := pending[hashes.take(places[pending], mode="clip") == wanted[pending]]):
+            entries = order.take(places[pending], mode="clip").astype(np.int64)
+            tried = encoded if len(pending) == len(keys) else [encoded[index] for index in pending.tolist()]
+            if self._joined(entries) == _END.join([*tried, b""]):
+                rows[pending] = entries
+                break
+            same = np.array(list(map(bytes.__eq__, self._joined(entries).split(_END), tried)))
+            rows[pending[same]] = entries[same]
+            places += 1
+            pending = pending[~same & (places[pending] < len(hashes))]
+        aliased = rows >= self._count
+        rows[aliased] = self._arrays["alias_rows"][rows[aliased] - self._count]
+        return rows
+
+    def _joined(self, entries: Rows) -> bytes:
+        """The entries' text, each with its end mark."""
+        firsts = self._arrays["key_starts"][entries]
+        return self._arrays["key_text"][ranges(firsts, self._arrays["key_starts"][entries + 1] - firsts)].tobytes()
 
     def at(self, rows: Rows) -> list[str]:
         if len(rows) > self._count // 4 > 1000:
@@ -68,19 +78,16 @@ class KeyIndex:
         firsts, lasts = (
             self._arrays["alias_rows"].searchsorted(rows.astype("<u4"), side) for side in ("left", "right")
         )
-        return [
-            self._entries(self._count + np.arange(first, last)) if first < last else []
-            for first, last in zip(firsts.tolist(), lasts.tolist())
-        ]
+        aliases = iter(self._entries(self._count + ranges(firsts, lasts - firsts)))
+        return [list(islice(aliases, count)) for count in (lasts - firsts).tolist()]
 
     def _entries(self, entries: Rows) -> list[str]:
-        text, starts = self._arrays["key_text"].data, self._arrays["key_starts"]
-        return [
-            str(text[start : end - 1], "utf-8", _ERRORS)
-            for start, end in zip(starts[entries].tolist(), starts[entries + 1].tolist())
-        ]
+        return _decoded(self._joined(entries))
 
     @cached_property
     def _all(self) -> NDArray[np.object_]:
-        text = self._arrays["key_text"][: self._arrays["key_starts"][self._count]].tobytes()
-        return np.array([key.decode("utf-8", _ERRORS) for key in text.split(_END)[:-1]], object)
+        return np.array(_decoded(self._arrays["key_text"][: self._arrays["key_starts"][self._count]].tobytes()), object)
+
+
+def _decoded(text: bytes) -> list[str]:
+    return [key.decode("utf-8", _ERRORS) for key in text.split(_END)[:-1]]

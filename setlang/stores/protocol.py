@@ -178,4 +178,4 @@ def spellings(word: str) -> list[str]:
 
 def fold(word: str) -> str:
     """What all the letter cases and Unicode forms of a word have in common."""
-    return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold()
+    return unicodedata.normalize("NFKC", word).casefold()

@@ -54,7 +54,7 @@ def read_delimited(path: Path, text: str, wanted: Sequence[str], header: bool | 
                 f"text with {delimiter!r} in it needs quotes",
             )
         for column, cell in zip(table.values(), cells + [""] * (len(table) - len(cells))):
-            column.append(unguard_cell(cell))
+            column.append(unguard_cell(cell.rstrip(" ")))
     return {name: cells for name, cells in table.items() if any(cells) or name not in unnamed} or {"text": []}
 
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -64,6 +65,8 @@ class Encoder:
     Token vectors are the mean of `layers`, where 0 is the input embeddings and -1 the last. By
     default that is the last layer of a sentence model, and the first and last of any other.
     """
+
+    characters_at_once = 300_000
 
     def __init__(self, name: str, *, layers: Sequence[int] | None = None, device: str = "cpu") -> None:
         self.name = str(Path(name).resolve()) if Path(name).is_dir() else name
@@ -175,9 +178,9 @@ class Encoder:
                 labels += [spellings[token] for token in ids[kept].tolist()]
                 pieces += [1 if words[place] is None else sizes[words[place]] for place in kept]
                 blocks.append(vectors[kept])
-        return Tokens(
-            [numbers[distinct[text]] for text in texts], labels, np.concatenate(blocks), list(unknown), pieces
-        )
+        ordered = [numbers[distinct[text]] for text in texts]
+        flat, lengths = (np.fromiter(values, np.int64) for values in (chain.from_iterable(ordered), map(len, ordered)))
+        return Tokens(flat, lengths, labels, np.concatenate(blocks), list(unknown), pieces)
 
     def whitened(self, tokens: Tokens) -> Tokens:
         probabilities = np.array([self._probabilities.get(label, 0) for label in tokens.labels])

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -26,8 +25,7 @@ Method = Literal[
 ]
 Part = Literal["f", "precision", "recall"]
 
-_CHARACTERS_AT_ONCE = 600_000
-_TOKENS_IN_BATCH = 2048
+_TOKENS_IN_BATCH = 6000
 # Lengths are padded to a multiple of this, which depends on the pair alone.
 _PADDING = 4
 _DECIMALS = 6
@@ -74,7 +72,7 @@ def similarities(
     scores: list[float | None] = []
     unknown: dict[str, None] = {}
     with progress.task("comparing", len(firsts), "pair", least=2) as advance:
-        for part in _chunks(firsts, seconds):
+        for part in _chunks(firsts, seconds, source.characters_at_once):
             tokens = settings.tokens(source, [*firsts[part], *seconds[part]])
             scores += score_pairs(tokens, settings)
             unknown.update(dict.fromkeys(tokens.unknown))
@@ -92,22 +90,22 @@ def warn_of_unknown(words: list[str]) -> None:
         warn(f"left out {counted(len(words), 'unknown word')}: {quoted(words, most=10)}")
 
 
-def _chunks(firsts: Sequence[str], seconds: Sequence[str]) -> list[slice]:
+def _chunks(firsts: Sequence[str], seconds: Sequence[str], characters: int) -> list[slice]:
     sizes = np.cumsum([len(first) + len(second) + 1 for first, second in zip(firsts, seconds)])
-    starts = np.flatnonzero(np.diff(sizes // _CHARACTERS_AT_ONCE, prepend=-1)).tolist()
+    starts = np.flatnonzero(np.diff(sizes // characters, prepend=-1)).tolist()
     return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], len(sizes)])]
 
 
 def score_pairs(tokens: Tokens, settings: Settings) -> list[float | None]:
     """Score each text of the first half against its partner in the second."""
-    count = len(tokens.texts) // 2
+    count = len(tokens.lengths) // 2
     if overlap := OVERLAPS.get(settings.method):
         sets = [{tokens.labels[number] for number in text} for text in tokens.texts]
         return [overlap(first, second) if first and second else None for first, second in zip(sets, sets[count:])]
 
-    lengths = np.array([len(text) for text in tokens.texts])
+    lengths = tokens.lengths
     starts, widths = np.cumsum(lengths) - lengths, (lengths + -lengths % _PADDING).tolist()
-    flat = np.fromiter(chain(*tokens.texts, [0]), np.int64)
+    flat = np.append(tokens.numbers, 0)
     by_shape = defaultdict(list)
     for pair, shape in enumerate(zip(widths, widths[count:])):
         if all(shape):

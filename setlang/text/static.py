@@ -1,11 +1,12 @@
 """Tokens whose vectors are a store's words."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 import numpy as np
 
-from setlang.algebra.arrays import Floats, row_lengths, unit_rows
+from setlang.algebra.arrays import Floats, Rows, ranges, row_lengths, unit_rows
+from setlang.parallel import parallel_map, slices
 from setlang.stores.protocol import Store
 from setlang.text import whitening
 from setlang.text.tokens import Tokens, is_unspaced, split_words
@@ -31,8 +32,8 @@ class _Treatment:
             weights = np.ones(len(vectors))
         # So few rows say little about the other directions.
         shrinkage = SHRINKAGE if len(vectors) > 2 * store.dim else store.dim / len(vectors)
-        self.scale = float(np.median(np.abs(vectors).max(axis=1)))
-        self.matrix = whitening.whitener(vectors.astype(np.float64) / self.scale, weights, shrinkage)
+        scale = float(np.median(np.abs(vectors).max(axis=1)))
+        self.matrix = whitening.whitener(vectors.astype(np.float64) / scale, weights, shrinkage) / scale
 
     def __call__(self, words: Sequence[str], vectors: Floats) -> Floats:
         if self.is_english:
@@ -43,62 +44,72 @@ class _Treatment:
             weights = np.array(
                 [1 if word[:1].isdigit() or is_unspaced(word) else min(1, len(word) / 6) ** 2 for word in words]
             )
-        whitened = vectors.astype(np.float64) / self.scale @ self.matrix
-        return whitening.weighed(whitened, weights * row_lengths(whitened))
+        treated = np.empty(vectors.shape, np.float32)
+
+        def fill(part: slice) -> None:
+            whitened = vectors[part] @ self.matrix
+            treated[part] = whitening.weighed(whitened, weights[part] * row_lengths(whitened))
+
+        parallel_map(fill, slices(len(vectors), 512))
+        return treated
 
 
 class StoreTokens:
+    characters_at_once = 3_000_000
+
     def __init__(self, store: Store) -> None:
         self._store = store
 
     def tokens(self, texts: Sequence[str]) -> Tokens:
-        pieces = [text.split() for text in texts]
-        words = {piece: split_words(piece) for piece in set(chain.from_iterable(pieces))}
-        rows = self._rows(set(chain.from_iterable(words.values())))
-        if runs := [word for word, row in rows.items() if row < 0 and is_unspaced(word)]:
-            rows |= self._rows(
-                {
-                    run[at : at + size]
-                    for run in runs
-                    for at in range(len(run))
-                    for size in range(1, 1 + _LONGEST_UNSPACED_WORD)
-                }
-            )
-            parts = {run: _longest_words(run, rows) for run in runs}
-            words = {
-                piece: [part for word in split for part in parts.get(word, [word])] for piece, split in words.items()
-            }
+        # Each distinct piece between spaces is split and looked up once. A NUL marks where a text ends.
+        joined = " \0 ".join([text.replace("\0", " ") for text in texts]).split()
+        pieces = {piece: number for number, piece in enumerate(dict.fromkeys(["\0", *joined]))}
+        codes = np.fromiter(map(pieces.__getitem__, joined), np.int64, len(joined))
+        words, sizes, rows = self._words(list(pieces))
 
+        places = ranges((sizes.cumsum() - sizes)[codes], sizes[codes])
+        owners = (codes == 0).cumsum().repeat(sizes[codes])
+        found = rows[places] >= 0
         # Numbering by row makes even the rounding independent of what else is in the batch.
-        used = set(chain.from_iterable(words.values()))
-        known = np.unique([-1, *(rows[word] for word in used)])[1:]
-        numbers = {row: number for number, row in enumerate(known.tolist(), 1)}
-        numbered = {piece: [numbers[rows[word]] for word in split if rows[word] >= 0] for piece, split in words.items()}
-        labels, vectors = self._store.keys_at(known), self._store.vectors_at(known)
+        known, numbers = np.unique(np.append(rows, -1), return_inverse=True)
         return Tokens(
-            [[number for piece in split for number in numbered[piece]] for split in pieces],
-            ["", *labels],
-            np.concatenate([np.zeros((1, self._store.dim), np.float32), vectors]),
-            sorted(word for word in used if rows[word] < 0),
+            numbers[places[found]],
+            np.bincount(owners[found], minlength=len(texts)),
+            ["", *self._store.keys_at(known[1:])],
+            np.concatenate([np.zeros((1, self._store.dim), np.float32), self._store.vectors_at(known[1:])]),
+            sorted({words[place] for place in np.flatnonzero(rows < 0).tolist()}),
         )
+
+    def _words(self, pieces: list[str]) -> tuple[list[str], Rows, Rows]:
+        """The words of all the pieces, how many each piece has, and each word's row."""
+        split = list(map(split_words, pieces))
+        if not "".join(pieces).isascii() and (runs := {word for words in split for word in words if is_unspaced(word)}):
+            sizes = range(1, 1 + _LONGEST_UNSPACED_WORD)
+            parts = [*runs, *{run[at : at + size] for run in runs for at in range(len(run)) for size in sizes}]
+            known = set(compress(parts, self._rows(parts) >= 0))
+            split = [
+                [part for word in words for part in (_longest_words(word, known) if word in runs else [word])]
+                for words in split
+            ]
+        words = list(chain.from_iterable(split))
+        return words, np.fromiter(map(len, split), np.int64, len(split)), self._rows(words)
 
     def whitened(self, tokens: Tokens) -> Tokens:
         return tokens._replace(vectors=self._store.derived(_Treatment)(tokens.labels, tokens.vectors))
 
-    def _rows(self, words: set[str]) -> dict[str, int]:
+    def _rows(self, words: list[str]) -> Rows:
         """Lower case first, so that a word at the start of a sentence is the same word."""
-        listed = list(words)
-        rows = self._store.find([word.lower() for word in listed]).copy()
+        rows = self._store.find(list(map(str.lower, words))).copy()
         missing = np.flatnonzero(rows < 0)
-        rows[missing] = self._store.lookup([listed[place] for place in missing])
-        return dict(zip(listed, rows.tolist()))
+        rows[missing] = self._store.lookup([words[place] for place in missing.tolist()])
+        return rows
 
 
-def _longest_words(run: str, rows: dict[str, int]) -> list[str]:
+def _longest_words(run: str, known: set[str]) -> list[str]:
     """Split text that has no spaces, taking the longest known word each time."""
     words, start = [], 0
-    while start < len(run):
+    while start < len(run) and run not in known:
         candidates = (run[start : start + size] for size in range(_LONGEST_UNSPACED_WORD, 0, -1))
-        words.append(next((word for word in candidates if rows[word] >= 0), run[start]))
+        words.append(next((word for word in candidates if word in known), run[start]))
         start += len(words[-1])
-    return words
+    return words or [run]

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
-from setlang.algebra.arrays import Floats
+from setlang.algebra.arrays import Floats, Rows
 
 _PATTERN = r"\d+(?:[.,]\d+)+|\w+(?=n't\b)|n't\b|(?<=\w)'(?:s|re|ve|ll|d|m)\b|\w+"
 _ASCII_WORDS = re.compile(_PATTERN, re.IGNORECASE)
@@ -15,17 +16,26 @@ is_unspaced = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\
 
 
 class Tokens(NamedTuple):
-    """Some texts' tokens. Each text is a list of numbers into `labels` and `vectors`; number 0 is padding."""
+    """Some texts' tokens. `numbers` index `labels` and `vectors`, where 0 is padding, and `lengths` split them into texts."""
 
-    texts: list[list[int]]
+    numbers: Rows
+    lengths: Rows
     labels: list[str]
     vectors: Floats
     unknown: list[str]
     # For an encoder, how many tokens the word of each was cut into.
     pieces: Sequence[int] = ()
 
+    @property
+    def texts(self) -> list[list[int]]:
+        numbers = iter(self.numbers.tolist())
+        return [list(islice(numbers, length)) for length in self.lengths.tolist()]
+
 
 class TokenSource(Protocol):
+    # How much text to ask for at a time, so that its vectors fit easily in memory.
+    characters_at_once: int
+
     def tokens(self, texts: Sequence[str]) -> Tokens: ...
 
     def whitened(self, tokens: Tokens) -> Tokens:

@@ -32,6 +32,6 @@ def whitener(vectors: Floats, weights: Floats, shrinkage: float) -> Floats:
 
 
 def weighed(whitened: Floats, weights: Floats) -> Floats:
-    """Rescale rows so that their squared lengths are the weights."""
-    rescaled: Floats = (whitened * (np.sqrt(weights) / row_lengths(whitened).clip(1e-30))[:, None]).astype(np.float32)
-    return rescaled
+    """Rescale rows, in place, so that their squared lengths are the weights."""
+    whitened *= (np.sqrt(weights) / row_lengths(whitened).clip(1e-30))[:, None]
+    return whitened

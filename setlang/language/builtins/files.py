@@ -4,7 +4,7 @@ from bisect import bisect_left
 from pathlib import Path
 from typing import Any
 
-from setlang.errors import KindError, SetlangError
+from setlang.errors import KindError, SetlangError, warn
 from setlang.files import write_text
 from setlang.language.functions import builtin
 from setlang.language.session import Session
@@ -28,7 +28,10 @@ def read(session: Session, file: Path, column: str | int | None = None) -> list[
     table = read_table(
         file, [column] if isinstance(column, str) else [], header=False if isinstance(column, int) else None
     )
-    return Column(table, column_named(table, column, file))
+    cells = Column(table, column_named(table, column, file))
+    if not cells:
+        warn(f"{file} has no rows")
+    return cells
 
 
 def _without_wildcards(session: Session, entries: list[str]) -> list[str]:

@@ -31,11 +31,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _text_columns(table: Columns, path: Path) -> list[str]:
-    texts = [
-        name
-        for name, cells in table.items()
-        if len(table) == 2 or not all(re.fullmatch(r"[-+\d.,\s]*", cell) for cell in cells)
-    ]
+    if not any(table.values()):
+        raise SetlangError(f"{path} has no pairs of texts")
+    numbers = [name for name, cells in table.items() if re.fullmatch(r"[-+\d.,\s]+", "".join(cells))]
+    texts = [name for name in table if name not in numbers]
     if len(texts) != 2:
         raise SetlangError(
             f"cannot tell which two columns of {path} to compare: it has {quoted(list(table))}",

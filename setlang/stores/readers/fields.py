@@ -53,7 +53,7 @@ def records(lines: Iterable[Line], delimiter: str) -> Iterator[tuple[int, list[s
                 if more.count('"') % 2 or size > limits.LINE_BYTES:
                     break
             line = "\n".join(pieces)
-        if '"' in line and delimiter != "\t":
+        if '"' in line and (delimiter != "\t" or line.endswith('"')):
             try:
                 cells = next(csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True))
             except csv.Error:
@@ -128,5 +128,9 @@ class Delimited(NamedTuple):
         if len(values) == 1 and len(values := cell_fields(values[0].strip('"'))) != self.dim:
             raise BadLine(f"has {len(values)} values, not {self.dim}")
         key = "" if self.columns.key is None else cells[self.columns.key]
-        key = key.strip(" ") if self.padded else key
+        # A space in front alone can be part of a key, as it is in a tokenizer's.
+        if self.padded or (key.endswith(" ") and key.strip(" ")):
+            if not self.padded:
+                remarks.add("removed the spaces around keys", key)
+            key = key.strip(" ")
         return _unquoted(key, self.quoted, '",') if self.delimiter == "\t" else key, values

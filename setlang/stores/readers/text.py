@@ -98,7 +98,7 @@ class _TextReader:
         if table is None or any(any(table[column].to_pylist()) for column in blank):
             return None
         raw_keys = [b""] * len(table) if key is None else table[key].to_pylist()
-        if key is not None and not all(raw_keys):
+        if key is not None and not all(raw and not raw.endswith(b" ") for raw in raw_keys):
             return None
         self._line += len(table)
         return Batch([decode_key(raw, self._remarks) for raw in raw_keys], _matrix(table.select(values)))
