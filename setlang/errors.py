@@ -1,7 +1,10 @@
 """Errors and warnings as data: a message, a place in the source, and hints."""
 
+import inspect
+import traceback
 import warnings
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from setlang.escaping import printable, without_passwords
@@ -121,7 +124,10 @@ class SetlangWarning(Diagnostic, UserWarning):
 
 
 def warn(message: str, *hints: str, span: Span | None = None) -> None:
-    warnings.warn(SetlangWarning(message, *hints, span=span), stacklevel=2)
+    # Python shows the line that a warning is put down to, which should be the caller's and not ours.
+    frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    ours = takewhile(lambda frame: frame.f_globals.get("__name__", "").startswith(("setlang.", "contextlib")), frames)
+    warnings.warn(SetlangWarning(message, *hints, span=span), stacklevel=1 + len(list(ours)))
 
 
 def counted(number: int, noun: str) -> str:

@@ -62,6 +62,37 @@ def cli(capsys):
     return run
 
 
+@pytest.fixture
+def run_cell(tmp_path):
+    """Runs a cell in a real IPython with the extension loaded, and gives what it displayed."""
+    shells = pytest.importorskip("IPython.core.interactiveshell").InteractiveShell
+    from IPython.utils.capture import capture_output
+
+    shell = shells.instance(ipython_dir=str(tmp_path))
+    shell.display_formatter.active_types = shell.display_formatter.format_types
+
+    def run(cell):
+        with capture_output() as captured:
+            captured.result = shell.run_cell(cell)
+        return captured
+
+    run("%load_ext setlang")
+    yield run
+    shells.clear_instance()
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    distributed = pytest.importorskip("distributed")
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path_factory.mktemp("dask")}
+    settings["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        yield client
+
+
 def process(*arguments, **options):
     command = [sys.executable, "-m", "setlang", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, timeout=120, check=False, **options)

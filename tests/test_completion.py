@@ -53,3 +53,7 @@ def test_pygments_finds_the_lexer():
     tokens = list(get_lexer_for_filename("x.setq").get_tokens('राजा = {c#, in} ∪ ¬B # note\n"a" in $x'))
     assert {(String.Symbol, "c#"), (String.Symbol, "in"), (Comment.Single, "# note")} <= set(tokens)
     assert Error not in dict(tokens)
+
+
+def test_a_long_name_beyond_ascii_does_not_stall_the_lexer():
+    assert next(get_lexer_for_filename("x.setq").get_tokens("王" * 500))[1] == "王" * 500

@@ -53,7 +53,8 @@ def test_rankings_survive_an_index_nulls_and_zeros(sql):
     store = loaded()
     sql("CREATE INDEX ON t.words USING hnsw (embedding vector_ip_ops)")
     sql(
-        "INSERT INTO t.words VALUES (2000, 'null', NULL), (2001, 'zero', array_fill(0, '{12}')), (2002, NULL, array_fill(1, '{12}'))"
+        "INSERT INTO t.words VALUES (2000, 'null', NULL), (2001, 'zero', array_fill(0, '{12}')), "
+        "(2002, NULL, array_fill(1, '{12}'))"
     )
     assert_same_rankings(store, stores.from_array(WORDS, VECTORS))
     assert "zero" not in store
@@ -81,7 +82,8 @@ def test_changes_are_seen(sql):
 def test_names_and_words_stay_text(sql):
     sql('CREATE TABLE t."a""; --%s{}" ("k%s" text, note text, "v $1" halfvec(2), n int)')
     sql(
-        """INSERT INTO t."a""; --%s{}" VALUES ('x''); --', 'one', '[1,0]', 1), ('y', 'two', '[1,1]', 2), ('z', NULL, '[0,1]', 3)"""
+        """INSERT INTO t."a""; --%s{}" VALUES ('x''); --', 'one', '[1,0]', 1), ('y', 'two', '[1,1]', 2),
+        ('z', NULL, '[0,1]', 3)"""
     )
     url = f"{URL}?table=" + quote('t.a"; --%s{}')
     with pytest.raises(StoreError, match="&key=NAME"):
@@ -102,7 +104,8 @@ def test_a_lost_connection_is_an_error_once(sql):
     ev = setlang.Evaluator(loaded())
     expected = ev.eval("nearest({w1})")
     sql(
-        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND datname = current_database()"
+        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+        "WHERE pid <> pg_backend_pid() AND datname = current_database()"
     )
     with pytest.raises(StoreError, match="no connection"):
         ev.eval("nearest({w1})")

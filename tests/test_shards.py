@@ -25,18 +25,6 @@ def sharded(folder, words=WORDS, vectors=VECTORS, client=None):
     return stores.open(folder, client=client)
 
 
-@pytest.fixture(scope="module")
-def client(tmp_path_factory):
-    distributed = pytest.importorskip("distributed")
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path_factory.mktemp("dask")}
-    settings["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
-        distributed.Client(cluster) as client,
-    ):
-        yield client
-
-
 class TestInTurn(StoreTests):
     def make_store(self, words, vectors, folder):
         return sharded(folder / "s", words, vectors)

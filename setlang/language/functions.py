@@ -183,13 +183,12 @@ def describe(annotation: Any) -> str:
         elif origin is Literal:
             phrases.append(f"one of {quoted([str(choice) for choice in details])}")
         elif origin in (list, Sequence) and details:
-            phrases.append(
-                "a list of words" if details[0] is str else f"a list in which each is {describe(details[0])}"
-            )
+            items = [f"{describe(item).removeprefix('a ')}s" for item in alternatives(details[0])]
+            phrases.append(f"a list of {'words' if details[0] is str else ' or '.join(items)}")
         elif origin is not type(None):
             names = {**KIND_NAMES, Path: "a path", np.ndarray: "a vector", Any: "anything"}
             phrases.append(names.get(origin, f"a {getattr(origin, '__name__', origin)}"))
-    return " or ".join(phrases)
+    return " or ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
 BUILTINS: dict[str, PythonFunction] = {}

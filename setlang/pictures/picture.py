@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from setlang.errors import SetlangError, warn
 from setlang.files import atomic
@@ -78,7 +78,9 @@ class Picture:
         """Open a window, and wait until it is closed."""
         from matplotlib import pyplot
 
-        pyplot.figure(self.figure)
+        # Figures are made without pyplot, so that a library user's own are left alone; a window needs it.
+        adopt: Any = lambda *_, **__: self.figure  # noqa: E731
+        pyplot.figure(FigureClass=adopt)
         try:
             if self.figure.canvas.required_interactive_framework is None:
                 raise SetlangError("there is no screen to open a window on", 'save the picture with file="name.png"')

@@ -16,7 +16,7 @@ from pygments.token import (
     Whitespace,
 )
 
-_NAME = r"(?:[^\W\d]|[^\x00-\x7f\s¬∩∪∈⊆])(?:\w|[^\x00-\x7f\s¬∩∪∈⊆])*"
+_NAME = r"(?!\d)(?:\w|[^\x00-\x7f\s¬∩∪∈⊆])++"
 
 
 class SetlangLexer(RegexLexer):

@@ -16,7 +16,7 @@ is_unspaced = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\
 
 
 class Tokens(NamedTuple):
-    """Some texts' tokens. `numbers` index `labels` and `vectors`, where 0 is padding, and `lengths` split them into texts."""
+    """Some texts' tokens. `numbers` index `labels` and `vectors` (0 is padding); `lengths` cut them into texts."""
 
     numbers: Rows
     lengths: Rows

@@ -43,7 +43,7 @@ def token_source(session: Session) -> TokenSource:
     return session.encoder or StoreTokens(session.store)
 
 
-@builtin('similarity("A man is playing a guitar", "Someone strums an instrument")')
+@builtin('similarity("A man is playing a guitar", "Someone performs on an instrument")')
 def similarity(
     session: Session,
     a: str | list[str],
@@ -66,7 +66,7 @@ def similarity(
     return scores[0] if isinstance(a, str) else scores
 
 
-@builtin('compare("A man is playing a guitar", "Someone strums an instrument")')
+@builtin('compare("A man is playing a guitar", "Someone performs on an instrument")')
 def compare(
     session: Session,
     a: str,

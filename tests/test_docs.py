@@ -1,0 +1,102 @@
+"""Runs every example in the README, docs/ and examples/."""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+
+from setlang.language.operators import TOPICS
+from setlang.shell.cli import COMMANDS
+from setlang.shell.output import Printer, reporting
+from setlang.shell.repl.commands import COMMANDS as REPL_COMMANDS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NEEDS = {"plot(": "matplotlib", "MiniLM": "transformers", "catalogue": "transformers", "distributed": "distributed"}
+EXAMPLE_SCHEDULER = "tcp://scheduler:8786"
+EXAMPLE_URL = "postgresql://me@localhost/db"
+
+
+@pytest.fixture(autouse=True)
+def in_a_checkout():
+    shutil.copytree(ROOT / "examples", "examples")
+
+
+def is_available(language, code):
+
+    modules = [module for sign, module in NEEDS.items() if sign in code] + ["IPython"] * (language == "ipython")
+    return all(map(find_spec, modules)) and (EXAMPLE_URL not in code or "SETLANG_POSTGRES" in os.environ)
+
+
+def run_shell(code):
+    # The README's two commands make a virtual environment, so .ci/run is what runs them.
+    if "-m venv" not in code:
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        script = code.replace(EXAMPLE_URL, os.environ.get("SETLANG_POSTGRES", ""))
+        subprocess.run(["bash", "-ec", script], env=os.environ | {"PATH": path}, check=True)
+
+
+def replay(ev, transcript, capsys):
+    """What a transcript shows is what setlang prints, bars aside."""
+    for source, shown in re.findall(r"^setq> (.*)\n((?:(?!setq> ).*\n)*)", transcript, re.MULTILINE):
+        with reporting():
+            ev.interpreter(listener=Printer()).run(source)
+        assert "".join(capsys.readouterr()) == re.sub(r" *[█▏▎▍▌▋▊▉]+$", "", shown, flags=re.MULTILINE), source
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_page(page, ev, capsys, request):
+    text, namespace = page.read_text(encoding="utf-8"), {}
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+    blocks = re.findall(r"^```(.*?)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    for language, code in filter(lambda block: is_available(*block), blocks):
+        capsys.readouterr()
+        if language == "ipython":
+            assert request.getfixturevalue("run_cell")(code).result.success
+        elif language == "python":
+            if EXAMPLE_SCHEDULER in code:
+                code = code.replace(EXAMPLE_SCHEDULER, request.getfixturevalue("client").scheduler.address)
+            exec(code, namespace)
+        elif language == "setq-session":
+            replay(ev, code, capsys)
+        else:
+            {"sh": run_shell, "setq": ev.eval}[language](code)
+    if not all(is_available(*block) for block in blocks):
+        pytest.skip("some examples need an extra or a server")
+
+
+def test_the_gensim_table(ev):
+    rows = re.findall(r"^\| `.*? \| (.*) \|$", (ROOT / "docs/from-gensim.md").read_text(), re.MULTILINE)
+    assert len(rows) > 8
+    for source in re.findall(r"`(.*?)`", " ".join(rows)):
+        assert (ev.eval(f'use "starter"; {source}') is None) == source.startswith("use ")
+
+
+@pytest.mark.parametrize("name", ["royalty.setq", "paper.setq", "lexicon/economic_anxiety.setq"])
+def test_example_script(cli, name):
+    status, output, errors = cli(Path("examples", name))
+    assert status == 0 and "score" in output and "warning" not in errors
+
+
+def test_the_python_example(capsys):
+    runpy.run_path("examples/in_python.py")
+    assert "grandfather" in capsys.readouterr().out
+
+
+def test_the_examples_in_help(ev):
+    for topic in TOPICS.values():
+        ev.eval(topic.example)
+
+
+def test_the_reference_is_current_and_every_command_is_listed():
+    script = runpy.run_path(str(ROOT / "scripts/write_reference.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["reference"]()
+    assert all(f"`setlang {name}" in (ROOT / "docs/command-line.md").read_text() for name in COMMANDS)
+    assert all(f"`:{name}" in (ROOT / "docs/repl.md").read_text() for name in REPL_COMMANDS)
