@@ -105,6 +105,9 @@ def test_saved_words_read_back(ev, suffix):
     [
         ("w.txt", "\ufeff# seeds\r\n rent \r\n\r\nnew york\r\n", None),
         ("w.csv", "rent\nnew york\n", None),
+        ("w.csv", "rent,\nnew york,check\n", 1),
+        ("w.json", '{"n": 2, "data": [{"text": "rent"}, {"text": "new york"}]}', None),
+        ("w.json", '{"id": {"0": 1, "1": 2}, "text": {"0": "rent", "1": "new york"}}', None),
         ("w.csv", "My list\n\nWord\nrent\nnew york\n", None),
         ("w.csv", "My list;;\n;;\nid; TERM ;n\n1;rent;1,5\n;;\n2;new york;2,5\n", "term"),
         ("w.txt", "sep=,\nid,term\n1,rent\n2,new york\n", "term"),
@@ -197,3 +200,35 @@ def test_evaluate_concepts(cli):
     assert set(single) == {"mean of vectors", "nearest seed", "strict", "plain", "soft", "expand"}
     assert single["mean of vectors"]["R@10"] == pytest.approx(100 * 8 / 9)
     assert single["mean of vectors"]["MAP"] == pytest.approx(100 * ((4 + 5 / 19) / 5 + 1) / 2)
+
+
+def test_excluded_words_are_not_members(ev):
+    ev.eval('S = {rent, debt, Therapy} & ~{therapy, pill}; save(S, "out.txt")')
+    assert ev.eval('[read("out.txt"), words(span(S))]') == [["rent", "debt"]] * 2
+    assert len(ev.eval("words(S)")) == 5
+
+
+def test_a_word_of_the_list_is_not_taken_for_a_header(ev):
+    Path("w.csv").write_text("credit card\nterm\nloan\n")
+    assert ev.call("read", "w.csv") == ["credit card", "term", "loan"]
+    Path("w.csv").write_text("id,answer\n1,text\n2,debt\n")
+    with pytest.raises(setlang.SetlangError, match='no column "text"'):
+        ev.call("read", "w.csv", "text")
+
+
+@pytest.mark.filterwarnings("ignore:skipped")
+def test_score_counts_words_that_have_no_vector(ev):
+    texts = ["zzqq", "rent qqzz", "#no_rent", "vitamin c"]
+    assert ev.eval('score($t, span(["zzqq", "rent", "c++"]))', {"t": texts})["score"] == [1, 0.5, 1, 0]
+
+
+def test_where_takes_values_and_ranges():
+    from setlang.stores import feed, native, protocol
+
+    rows = feed.Batch(list("abcd"), np.eye(4) + 1, cells=[["1"], ["2.0"], ["N/A"], ["3"]])
+    native.write(feed.Feed("test", [rows], traits=protocol.Traits(columns=["n"])), Path("s.setv"))
+    ev = setlang.Evaluator("s.setv")
+    for condition, words in {"[1, 2]": "ab", '"n/a"': "c", "3": "d"}.items():
+        assert ev.eval(f'nearest(~{{}}, among=where("N", {condition}))').words == list(words)
+    with pytest.warns(setlang.SetlangWarning, match="N/A"):
+        assert ev.eval('nearest(~{}, among=where("n", min=2) & where("n", max=2.5))').words == ["b"]

@@ -147,3 +147,11 @@ def test_import_is_one_transaction_and_never_overwrites_unasked(cli, sql):
     for copy in map(setlang.Evaluator, (url, "copy.setv")):
         assert copy.eval("nearest({lutra})").to_records() == original.eval("nearest({lutra})").to_records()
         assert copy.store.traits.encoder == "some/model"
+
+
+@pytest.mark.parametrize("offset", [-700, 2**62])
+def test_any_primary_key_will_do(sql, offset):
+    loaded()
+    sql(f"CREATE TABLE t.own AS SELECT setlang_row + {offset} AS id, word, embedding FROM t.words ORDER BY 1")
+    sql("ALTER TABLE t.own ADD PRIMARY KEY (id)")
+    assert_same_rankings(stores.open(f"{URL}?table=t.own"), stores.from_array(WORDS, VECTORS))

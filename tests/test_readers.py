@@ -137,6 +137,9 @@ def test_odd_keys_on_any_line(key, place, form):
         "".join(f"  {line}\n" for line in lines(WORDS, " ").splitlines()),
         "".join(line.replace(" ", "\t", 1) + "\n" for line in lines(WORDS, " ").splitlines()),
         '"' + lines(WORDS, '"\t"').replace("\n", '"\n"')[:-1],
+        "".join(f"{word} {','.join(map(str, row))}\n" for word, row in zip(WORDS, VECTORS)),
+        lines([f"{at} {word}" for at, word in enumerate(WORDS)], " "),
+        "".join(",".join([str(at), *map(str, VECTORS[at]), word]) + "\n" for at, word in enumerate(WORDS)),
         "4\t3\n" + lines(WORDS, "\t"),
         "word,0,1,2\n" + lines(WORDS, ","),
         ",1,2,3\n" + lines(WORDS, ","),
@@ -157,6 +160,7 @@ def test_text_layouts(content):
         ("2 3\n" + lines(WORDS, " "), "header says 2 rows"),
         ("4 5\n" + lines(WORDS, " "), "header says 5 dimensions"),
         (lines(WORDS, ",").replace("heron", " heron "), "removed the spaces"),
+        ("word,x,y,z,cluster\n" + lines(WORDS, ",").replace("\n", ",7\n"), '"cluster"'),
         ("Trained in 2024\n" + lines(WORDS, " "), "skipped line 1 as a title"),
         ("word,count,d0,d1,d2\n" + lines([f"{word},7" for word in WORDS], ","), '"count"'),
         (binary(WORDS, VECTORS, True).replace(b"4 3", b"2 3"), "header says 2 rows"),
@@ -175,6 +179,7 @@ def test_what_is_assumed_is_said(content, warning):
         (lines(WORDS, ",") + "extra,1,2,3,4\n", "line 5 .* 5 cells"),
         (lines(WORDS, ",") + "extra,1,NA,3\n", 'line 5 .*"NA"'),
         ("9 3\n" + lines(WORDS, " ")[:-2], "truncated"),
+        ("a\t[1.0, 2.0, 3.0]\nb\t[1.0, 2.0, 3.0]\nc\t[1.0, 2.0, 3", "line 3"),
         ("a,b,x,y\np,q,1.0,2.0\n", "key_column"),
         ('word,v\na,"[1.0 2.0 ... 3.0 4.0]"\n', "shortened"),
         (lines(WORDS, " ").encode("utf-16"), "UTF-8"),
@@ -193,7 +198,7 @@ def test_faults_are_named(content, message):
 
 def test_whole_numbers_can_be_keys_and_values():
     assert_reads(saved(lines("7193", " ")), list("7193"))
-    assert_reads(saved("a 0 1 2\nb 3 1 4\n"), ["a", "b"], [[0, 1, 2], [3, 1, 4]])
+    assert_reads(saved("a 0 1 2\nb 3 1 4\n"), ["a", "b"], [[0, 1, 2], [3, 1, 4]], warning="could be a header")
     words = ["route 66", "apollo 11", "catch 22", "flint"]
     assert_reads(saved(lines(words, " ")), words, warning="surplus whole number")
 
@@ -320,7 +325,7 @@ def test_what_pandas_writes_and_holds():
         before = frame.copy()
         assert_reads(frame, words)
         assert frame.equals(before)
-        for options in ({}, {"sep": ";"}, {"header": False}):
+        for options in ({}, {"sep": ";"}, {"sep": "\t"}, {"header": False}):
             assert_reads(saved(frame.to_csv(**options)), words)
     wide.rename(columns=str).to_parquet("wide.parquet")
     assert_reads("wide.parquet", words)
@@ -404,3 +409,49 @@ def test_arrays_are_copied_and_checked():
     ]:
         with pytest.raises(StoreError, match=message):
             stores.from_array(words, bad)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "warning"),
+    [
+        ("words.csv", ",0\n0,otter\n1,heron\n2,maple\n3,flint\n", None),
+        ("metadata.tsv", "id\tlabel\ttitle\n0\ta\totter\n1\ta\theron\n2\tb\tmaple\n3\tb\tflint\n", None),
+        ("vocab.txt", "heron\t1\notter\t0\nflint\t3\nmaple\t2\n", "by their row numbers"),
+        ("vocab.txt", "otter 90\nheron 40\nmaple 7\nflint 7\n", "for a count"),
+    ],
+)
+@pytest.mark.parametrize("form", ["%.3f", "%d"])
+def test_tables_of_labels(name, content, warning, form):
+    np.savetxt("vectors.tsv", VECTORS * 8, fmt=form, delimiter="\t")
+    saved(content, name)
+    assert_reads("vectors.tsv", vectors=VECTORS * 8, warning=warning)
+
+
+def test_a_row_number_is_the_last_resort_as_a_key():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"n": [1] * 4, "item_id": [7, 9, 8, 5], "embedding": VECTORS.tolist()})
+    for source in (frame, saved(frame.to_csv())):
+        assert_reads(source, list("7985"))
+    np.savez("z.npz", ids=np.arange(4), sentences=WORDS, vectors=VECTORS)
+    assert_reads("z.npz")
+
+
+@pytest.mark.parametrize("dim", [10, 300, 30_000])
+def test_wide_rows(dim):
+    words, vectors = random_table(4, dim)
+    with np.printoptions(threshold=dim, precision=12):
+        wrapped = "word,vector\n" + "".join(f'{word},"{row}"\n' for word, row in zip(words, vectors))
+    for content in [lines(words, " ", vectors), *[wrapped] * (dim < 1000)]:
+        assert_reads(saved(content), words, vectors)
+
+
+def test_a_file_cut_inside_its_last_number_is_suspected():
+    assert "may be truncated" in opened(saved("a 0.12345 0.23456 0.34567\nb 0.12345 -0.23456 0.3"))[2][0]
+
+
+def test_parquet_parts_are_matched_by_column_name():
+    table = pa.table({"word": WORDS, **dict(zip("xyz", VECTORS.T))})
+    Path("parts").mkdir()
+    parquet.write_table(table[:2], "parts/a.parquet")
+    parquet.write_table(table[2:].select([3, 2, 1, 0]), "parts/b.parquet")
+    assert_reads("parts")

@@ -9,11 +9,11 @@ from setlang.algebra.arrays import Floats, Rows
 from setlang.engine.vocabulary import Members, Vocabulary
 from setlang.scan.scores import Score
 from setlang.scan.search import Hits, Search, best_of
-from setlang.stores.protocol import fold
+from setlang.stores.protocol import ROW_NUMBERS, fold
 
 NO_WORDS = Members([], np.empty(0, np.int64))
 # Text that the encoder embedded is numbered from here, after every stored row.
-EMBEDDED = 1 << 62
+EMBEDDED = ROW_NUMBERS
 # Room for the seeds' other letter cases, which saves most stores a second scan.
 _SPARE_ROWS = 12
 

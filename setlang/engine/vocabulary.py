@@ -69,6 +69,18 @@ class Vocabulary:
     def seeds(self, plan: Plan) -> Members:
         return self.members(listed for listed, _ in word_lists(plan))
 
+    def wanted(self, plan: Plan) -> Members:
+        """The seeds that are on an uncomplemented list and on no complemented one."""
+        lists = list(word_lists(plan))
+        included, excluded = (
+            self.members(listed for listed, negated in lists if negated == sign) for sign in (False, True)
+        )
+        barred = {*excluded.words, *excluded.rows[excluded.rows >= 0].tolist()}
+        kept = [
+            at for at, member in enumerate(zip(included.words, included.rows.tolist())) if barred.isdisjoint(member)
+        ]
+        return Members([included.words[at] for at in kept], included.rows[kept])
+
     def vectors(self, members: Members) -> Floats:
         """One for each word, as it is stored."""
         stored = members.rows >= 0

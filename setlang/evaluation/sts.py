@@ -44,7 +44,7 @@ def _pairs(file: Path) -> tuple[list[float], list[str]]:
     for rating, *_ in rated:
         if not re.fullmatch(r"\s*[-+]?\d*[.,]?\d+\s*", rating):
             raise SetlangError(f'{file} has "{rating[:40]}" in its first column, which must hold the scores')
-    if len({rating for rating, *_ in rated}) < 2:
+    if len({float(rating.replace(",", ".")) for rating, *_ in rated}) < 2:
         raise SetlangError(f"{file} needs pairs with different scores")
     return [float(row[0].replace(",", ".")) for row in rated], [row[side] for side in (1, 2) for row in rated]
 

@@ -13,9 +13,8 @@ import numpy as np
 from setlang.errors import KindError, SetlangError, did_you_mean, quoted
 from setlang.language.operators import is_number, set_hint
 from setlang.language.session import Session
-from setlang.language.values import KIND_NAMES, Vector, WordSet, kind_of
+from setlang.language.values import KIND_NAMES, Vector, as_words, kind_of
 from setlang.results.terminal import value_text
-from setlang.results.values import Ranking
 
 Declared = TypeVar("Declared", bound=Callable[..., Any])
 REQUIRED = inspect.Parameter.empty
@@ -159,9 +158,7 @@ def _convert(value: Any, annotation: Any, locate: Callable[[str], Path]) -> Any:
 
 def _convert_list(value: Any, item: Any, locate: Callable[[str], Path]) -> Any:
     if item is str:
-        # Wherever words are wanted, anything that has words will do.
-        value = value.words if isinstance(value, WordSet | Ranking) else [value] if isinstance(value, str) else value
-        return value if isinstance(value, list) and set(map(type, value)) <= {str} else _UNFIT
+        return _UNFIT if (words := as_words(value)) is None else words
     if not isinstance(value, list):
         return _UNFIT
     items = [_convert(one, item, locate) for one in value]

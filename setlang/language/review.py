@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import snowballstemmer
 
-from setlang.errors import SetlangError
+from setlang.errors import SetlangError, quoted, warn
 from setlang.files import write_text
 from setlang.language.builtins.search import expand
 from setlang.language.values import WordSet
@@ -18,7 +18,12 @@ _VERDICTS = ("accepted", "rejected")
 _POOL = 150
 # Words with one stem are one word's forms only if their vectors agree: "universe" is not "university".
 _LEAST_LIKENESS = 0.5
-_stem: Any = lru_cache(1 << 16)(snowballstemmer.stemmer("english").stemWord)
+_STEMMER = snowballstemmer.stemmer("english")
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem_of(word: str) -> str:
+    return str(_STEMMER.stemWord(word.lower().replace("-", "")))
 
 
 class Suggestion(NamedTuple):
@@ -39,6 +44,8 @@ class Review:
     def __init__(self, seeds: WordSet, path: Path) -> None:
         self._seeds, self.path = seeds, path
         self._decisions: list[Decision] = []
+        if path.suffix.lower() not in (".csv", ".tsv"):
+            raise SetlangError(f"a review is saved as CSV, so {path} must end in .csv or .tsv")
         if path.exists():
             table = {name.casefold(): cells for name, cells in read_table(path, _VERDICTS).items()}
             if set(table) != set(_VERDICTS):
@@ -50,6 +57,10 @@ class Review:
                 self._decisions += [
                     Decision(verdict, [word.strip()]) for verdict, word in zip(table, row) if word.strip()
                 ]
+        # They stay in the file, for other vectors may have them.
+        self._unknown = [word for word in self.accepted + self.rejected if word not in seeds.session.store]
+        if self._unknown:
+            warn(f"{path} has words that these vectors lack: {quoted(self._unknown)}")
         self._refresh()
 
     def _decided(self, verdict: str) -> list[str]:
@@ -93,16 +104,21 @@ class Review:
         self._refresh()
 
     def _refresh(self) -> None:
-        session, skipped = self._seeds.session, set(self._decided("skipped"))
+        session, decided = self._seeds.session, {word for decision in self._decisions for word in decision.words}
+        # Several forms of one word would outvote the seeds.
+        rejected, accepted = (
+            list({_stem_of(word): word for word in reversed(words) if word not in self._unknown}.values())
+            for words in (self.rejected, self.accepted)
+        )
         with session.reading() as executor:
-            found = expand(session, self._seeds, _POOL + len(skipped), self.rejected, self.accepted)
+            found = expand(session, self._seeds, _POOL + len(decided), rejected, accepted)
             units = executor.vocabulary.units(executor.vocabulary.find(found.words))
         self.suggestions: list[Suggestion] = []
         by_stem: dict[str, list[tuple[Any, Suggestion]]] = {}
         for (word, score), unit in zip(found, units):
-            if word in skipped:
+            if word in decided:
                 continue
-            kin = by_stem.setdefault(_stem(word.lower().replace("-", "")), [])
+            kin = by_stem.setdefault(_stem_of(word), [])
             suggestion = next((one for first, one in kin if first @ unit >= _LEAST_LIKENESS), None)
             if suggestion is None:
                 self.suggestions.append(suggestion := Suggestion([], score))

@@ -11,6 +11,7 @@ from setlang import limits
 from setlang.algebra.arrays import Floats
 from setlang.algebra.subspace import Subspace
 from setlang.engine import plan as plans
+from setlang.engine.filtering import Condition
 from setlang.engine.plan import Intersection, Plan, Union
 from setlang.engine.printing import plan_text
 from setlang.errors import KindError, LimitError, SetlangError, Span, counted
@@ -132,6 +133,12 @@ class WordSet(Displayed):
             return list(executor.vocabulary.seeds(self.plan).words)
 
     @property
+    def members(self) -> list[str]:
+        """The words that the set was built from, less those that it excludes. As a list, a set is these."""
+        with self.session.reading() as executor:
+            return list(executor.vocabulary.wanted(self.plan).words)
+
+    @property
     def notes(self) -> list[str]:
         """How any `&` was answered, or why the set is empty."""
         with self.session.reading() as executor:
@@ -207,18 +214,17 @@ class Column(list[str]):
 
     def __init__(self, table: Mapping[str, list[str]], name: str) -> None:
         super().__init__(table[name])
-        self.table, self.name = table, name
+        self.table, self.name = {other: cells for other, cells in table.items() if len(cells) == len(self)}, name
 
 
 @dataclass(frozen=True)
 class Filter:
     """Conditions on the store's other columns, all of which a row must meet."""
 
-    # A column, the texts that it may equal (or any, if None), and the range that its number must be in.
-    conditions: tuple[tuple[str, frozenset[str] | None, float | None, float | None], ...]
+    conditions: tuple[Condition, ...]
 
     def summary(self) -> Summary:
-        text = f"a filter on {', '.join(condition[0] for condition in self.conditions)}"
+        text = f"a filter on {', '.join(condition.column for condition in self.conditions)}"
         return Summary([text], text)
 
 
@@ -236,6 +242,15 @@ KIND_NAMES: dict[type, str] = {
     Tree: "an explanation",
     type(None): "nothing",
 }
+
+
+def as_words(value: Any) -> list[str] | None:
+    """Wherever words are wanted, anything that has words will do."""
+    if isinstance(value, WordSet | Ranking):
+        return value.members if isinstance(value, WordSet) else value.words
+    if isinstance(value, str):
+        return [value]
+    return value if isinstance(value, list) and set(map(type, value)) <= {str} else None
 
 
 def kind_of(value: object) -> str:

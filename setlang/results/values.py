@@ -33,6 +33,8 @@ class Table(Displayed, Sequence[tuple[Any, ...]]):
         decimals: int = 3,
     ) -> None:
         self.columns: dict[str, list[Any]] = dict(columns)
+        if len(set(map(len, self.columns.values()))) > 1:
+            raise SetlangError(f"the columns {quoted(list(self.columns))} are not all of one length")
         self.notes = list(notes)
         # For displays: the column to draw as bars, and the decimals to show.
         self.bars, self.decimals = bars, decimals

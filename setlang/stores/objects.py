@@ -48,6 +48,6 @@ def _frame_batches(name: str, frame: Any, options: Options, remarks: Remarks) ->
         columns.insert(0, (index_name, frame.index))
     try:
         table = pa.table([pa.array(values) for _, values in columns], [label for label, _ in columns])
-    except pa.ArrowException as error:
+    except (pa.ArrowException, OverflowError) as error:
         raise StoreError(f"cannot read {name}: {error}") from error
     return batches(name, table.schema, table.to_batches(), options, remarks)

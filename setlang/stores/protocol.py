@@ -12,6 +12,9 @@ from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import UnknownWordError, closest, quoted
 from setlang.scan.search import NO_HITS, Hits, Search, best_of
 
+# Row numbers are from 0 up to this.
+ROW_NUMBERS = 1 << 62
+
 _BLOCK_VALUES = 2_000_000
 _SAMPLE_ROWS, _SAMPLE_VALUES = 20_000, 8_000_000
 _SUGGESTED_FROM = 50_000

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from setlang import limits
-from setlang.errors import SetlangError, warn
+from setlang.errors import SetlangError
 from setlang.escaping import unguard_cell
 
 Columns = dict[str, list[str]]
@@ -32,13 +32,13 @@ def read_delimited(path: Path, text: str, wanted: Sequence[str], header: bool | 
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
     names = {_folded(name) for name in wanted}
     delimiter, titles = _find_start(text, names)
-    rows = _rows(path, text, delimiter, quoting)[titles:]
-    if not rows:
+    rows = _rows(path, text, delimiter, quoting)
+    if not rows[titles:]:
         return {name: [] for name in wanted or ["text"]}
-    first_line, first = rows[0]
-    header = bool(names) or _is_header(first) if header is None else header
-    if titles and not header:
-        warn(f"skipped what {path} has above line {first_line}, as a title")
+    header = bool(names) or _is_header(rows[titles][1]) if header is None else header
+    # Without a header under them, rows that look like titles may as well be data.
+    rows = rows[titles if header else 0 :]
+    first = rows[0][1]
 
     table: Columns = {}
     unnamed = set()
@@ -55,7 +55,9 @@ def read_delimited(path: Path, text: str, wanted: Sequence[str], header: bool | 
             )
         for column, cell in zip(table.values(), cells + [""] * (len(table) - len(cells))):
             column.append(unguard_cell(cell.rstrip(" ")))
-    return {name: cells for name, cells in table.items() if any(cells) or name not in unnamed} or {"text": []}
+    return {name: cells for name, cells in table.items() if any(cells) or name not in unnamed or not header} or {
+        "text": []
+    }
 
 
 def _folded(cell: str) -> str:
@@ -106,13 +108,16 @@ def _find_start(text: str, wanted: set[str]) -> _Start:
 
     for delimiter in delimiters if wanted else ():
         for titles, cells in enumerate(samples[delimiter][:_MOST_TITLES]):
-            if wanted <= set(cells) and (len(cells) > 1 or delimiter == _ONE_COLUMN):
+            is_fullest = all(sum(map(bool, above)) < sum(map(bool, cells)) for above in samples[delimiter][:titles])
+            if wanted <= set(cells) and (delimiter == _ONE_COLUMN or (len(cells) > 1 and is_fullest)):
                 return _Start(delimiter, titles)
-    for titles, (line, *_) in enumerate(samples[_ONE_COLUMN][:3]):
-        if line in USUAL_NAMES:
-            return _Start(_ONE_COLUMN, titles)
-        if " " not in line and not line.startswith("sep="):
-            break
+    # In one column, only a blank line tells a title from a phrase of the list.
+    top = [_folded(line) for line in text[:2000].strip().splitlines()[:_MOST_TITLES]]
+    for place, line in enumerate(top):
+        if line in USUAL_NAMES and (
+            place == 0 or (not top[place - 1] and all(" " in one for one in top[:place] if one))
+        ):
+            return _Start(_ONE_COLUMN, sum(map(bool, top[:place])))
     best = delimiters[0]
     count, width = widths[best]
     if 2 * count > len(samples[best]):
@@ -126,5 +131,5 @@ def _find_start(text: str, wanted: set[str]) -> _Start:
 
 def _is_header(cells: list[str]) -> bool:
     names = {_folded(cell) for cell in cells}
-    is_data = any(re.fullmatch(r"[-+]?\d*[.,]?\d+", name) or len(name.split()) > 3 for name in names)
+    is_data = any(re.fullmatch(r"[-+]?\d*[.,]?\d+", name) or len(name.split()) > 2 for name in names)
     return not names.isdisjoint(USUAL_NAMES) or (len(cells) > 1 and not is_data)

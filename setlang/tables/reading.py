@@ -33,7 +33,7 @@ def read_table(
     if suffix in (".csv", ".tsv", ".tab") or wanted or delimited:
         return read_delimited(path, text, wanted, header, quoting)
     lines = (line.strip() for line in re.split(r"\r\n?|\n", text))
-    return {"text": [line for line in lines if line and not line.startswith("# ")]}
+    return {"text": [line for line in lines if line]}
 
 
 def column_named(table: Columns, wanted: str | int | None, path: Path) -> str:
@@ -46,8 +46,8 @@ def column_named(table: Columns, wanted: str | int | None, path: Path) -> str:
         return str(wanted)
     if wanted is None:
         usual = [name for name in names if name.casefold() in USUAL_NAMES]
-        if len(names) == 1 or len(usual) == 1:
-            return (usual or names)[0]
+        if len(names) == 1 or len(usual) == 1 or "text" in usual:
+            return "text" if "text" in usual else (usual or names)[0]
         raise SetlangError(
             f"{path} has several columns: {quoted(names)}", 'choose one with column="NAME", or --column NAME'
         )
@@ -68,15 +68,20 @@ def _from_json(path: Path, text: str) -> Columns:
             place += len(blanks.match(text, place)[0])  # type: ignore[index]
     except (ValueError, RecursionError) as error:
         raise SetlangError(f"{path} is not valid JSON: {error}") from None
-    if len(records) == 1 and isinstance(records[0], list):
-        records = records[0]
-    elif (
-        len(records) == 1
-        and isinstance(records[0], dict)
-        and (lists := {name: items for name, items in records[0].items() if isinstance(items, list)})
-        and path.suffix.lower() == ".json"
-    ):
-        return {name: [_json_cell(item) for item in items] for name, items in lists.items()}
+    if len(records) == 1 and path.suffix.lower() == ".json":
+        (whole,) = records
+        parts = whole if isinstance(whole, dict) else {"text": whole if isinstance(whole, list) else [whole]}
+        tables = [
+            part for part in parts.values() if isinstance(part, list) and any(isinstance(one, dict) for one in part)
+        ]
+        if len(tables) == 1:
+            records = tables[0]
+        elif parts and all(isinstance(part, list | dict) for part in parts.values()):
+            # pandas writes each column as an object, keyed by row.
+            return {
+                name: list(map(_json_cell, part.values() if isinstance(part, dict) else part))
+                for name, part in parts.items()
+            }
     rows = [record if isinstance(record, dict) else {"text": record} for record in records]
     names = dict.fromkeys(name for row in rows for name in row) or ["text"]
     return {name: [_json_cell(row.get(name)) for row in rows] for name in names}

@@ -1,7 +1,12 @@
 """How much of a text is about a set."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
 
 from setlang import progress
 from setlang.algebra.arrays import Floats
@@ -14,7 +19,17 @@ from setlang.text.tokens import split_words
 # Memberships up to this are what ordinary words get, and count for nothing.
 BACKGROUND = 0.2
 _MOST_EVIDENCE = 5
+_LONGEST_PHRASE = 8
 _TEXTS_AT_ONCE = 20_000
+_is_wordy = re.compile(r"[^!-&(-,./:-@]+").fullmatch
+
+_Entries = dict[tuple[str, ...], str]
+
+
+class _Word(NamedTuple):
+    # None for a stop word.
+    worth: float | None
+    text: str
 
 
 @cache
@@ -22,56 +37,56 @@ def _stop_words() -> frozenset[str]:
     return frozenset(STOP_WORDS.read_text(encoding="utf-8").split())
 
 
-def _normal(text: str) -> str:
-    return " ".join(split_words(text.lower().replace("_", " ")))
-
-
 def affinities(
     store: Store, texts: Sequence[str], membership: Callable[[Floats], Floats], lexicon: Sequence[str]
 ) -> tuple[list[float | None], list[list[str]]]:
     """Each text's score, and the words that did most to earn it.
 
-    The score is the mean worth of the text's content words, so neither stop words nor length
-    move it. A word or phrase of the lexicon is worth 1, and any other word its membership above the background.
+    The score is the mean worth of the text's words, stop words aside. A word or phrase of the
+    lexicon is worth 1, and any other word its membership above the background.
     """
-    entries = {_normal(entry): entry for entry in lexicon}
-    phrases = {tuple(normal.split()): entry for normal, entry in entries.items() if " " in normal}
-    first_words = {phrase[0] for phrase in phrases}
+    # An entry such as "c++" would be split into a different word, and so is left to its vector.
+    entries = {tuple(split_words(entry.lower().replace("_", " "))): entry for entry in lexicon if _is_wordy(entry)}
     scores: list[float | None] = []
     evidence: list[list[str]] = []
     with progress.task("scoring", len(texts), "text", least=_TEXTS_AT_ONCE) as advance:
         for part in slices(len(texts), _TEXTS_AT_ONCE):
-            tokens = StoreTokens(store).tokens(texts[part])
-            labels = [label.lower() for label in tokens.labels]
-            worth = [
-                0.0,
-                *((membership(tokens.vectors[1:]) - BACKGROUND) / (1 - BACKGROUND)).clip(0).tolist(),
-            ]
-            worth = [
-                1.0 if label in entries else 0.0 if label in _stop_words() else value
-                for label, value in zip(labels, worth)
-            ]
-            counts = [label in entries or label not in _stop_words() for label in labels]
-            openers = {number for number, label in enumerate(labels) if label in first_words}
-            for text in tokens.texts:
-                found = [(worth[number], tokens.labels[number]) for number in text if counts[number]]
-                if not openers.isdisjoint(text):
-                    found = _with_phrases([(labels[number], worth[number], counts[number]) for number in text], phrases)
-                scores.append(sum(value for value, _ in found) / max(len(found), 1) if text else None)
-                best = sorted({item for item in found if item[0]}, key=lambda item: (-item[0], item[1]))
-                evidence.append([word for _, word in best[:_MOST_EVIDENCE]])
+            for score, words in _scored(store, texts[part], membership, entries):
+                scores.append(score)
+                evidence.append(words)
             advance(part.stop - part.start)
     return scores, evidence
 
 
-def _with_phrases(words: list[tuple[str, float, bool]], phrases: dict[tuple[str, ...], str]) -> list[tuple[float, str]]:
-    """The worth of a text's content words, with each phrase of the lexicon taken as one."""
-    found, place, longest = [], 0, max(map(len, phrases))
+def _scored(
+    store: Store, texts: Sequence[str], membership: Callable[[Floats], Floats], entries: _Entries
+) -> Iterator[tuple[float | None, list[str]]]:
+    split = StoreTokens(store).split([text.replace("_", " ") for text in texts])
+    known, numbers = np.unique(np.append(split.rows, -1), return_inverse=True)
+    worths = np.append(0, (membership(store.vectors_at(known[1:])) - BACKGROUND).clip(0) / (1 - BACKGROUND))
+    words = [
+        _Word(1.0 if (word,) in entries else None if word in _stop_words() else worth, word)
+        for word, worth in zip(map(str.lower, split.words), worths[numbers].tolist())
+    ]
+    openers = {phrase[0] for phrase in entries if len(phrase) > 1}
+    tokens = map(words.__getitem__, split.places.tolist())
+    sizes, known_sizes = (np.bincount(split.owners, mask, len(texts)) for mask in (None, split.rows[split.places] >= 0))
+    for size, any_known in zip(sizes.tolist(), known_sizes.tolist()):
+        text = list(islice(tokens, size))
+        if openers and any(word.text in openers for word in text):
+            text = _with_phrases(text, entries)
+        counted = [word for word in text if word.worth is not None]
+        best = sorted({(-word.worth, word.text) for word in counted if word.worth})
+        score = sum(word.worth or 0 for word in counted) / max(len(counted), 1)
+        yield score if any_known or best else None, [word for _, word in best[:_MOST_EVIDENCE]]
+
+
+def _with_phrases(words: list[_Word], entries: _Entries) -> list[_Word]:
+    """With each phrase of the lexicon taken as one word."""
+    merged, place = [], 0
     while place < len(words):
-        ahead = tuple(word for word, _, _ in words[place : place + longest])
-        size = next((size for size in range(len(ahead), 1, -1) if ahead[:size] in phrases), 1)
-        word, worth, counts = words[place]
-        if size > 1 or counts:
-            found.append((1.0, phrases[ahead[:size]]) if size > 1 else (worth, word))
+        ahead = tuple(word.text for word in words[place : place + _LONGEST_PHRASE])
+        size = next((size for size in range(len(ahead), 1, -1) if ahead[:size] in entries), 1)
+        merged.append(_Word(1.0, entries[ahead[:size]]) if size > 1 else words[place])
         place += size
-    return found
+    return merged

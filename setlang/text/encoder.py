@@ -176,7 +176,7 @@ class Encoder:
                 sizes = Counter(words)
                 numbers[text] += range(len(labels), len(labels) + len(kept))
                 labels += [spellings[token] for token in ids[kept].tolist()]
-                pieces += [1 if words[place] is None else sizes[words[place]] for place in kept]
+                pieces += [0 if words[place] is None else sizes[words[place]] for place in kept]
                 blocks.append(vectors[kept])
         ordered = [numbers[distinct[text]] for text in texts]
         flat, lengths = (np.fromiter(values, np.int64) for values in (chain.from_iterable(ordered), map(len, ordered)))
@@ -185,7 +185,7 @@ class Encoder:
     def whitened(self, tokens: Tokens) -> Tokens:
         probabilities = np.array([self._probabilities.get(label, 0) for label in tokens.labels])
         # A word cut into k pieces counts the square root of k times, not k times.
-        weights = whitening.rarity(probabilities) / np.sqrt(tokens.pieces)
+        weights = whitening.rarity(probabilities) / np.sqrt(np.maximum(tokens.pieces, 1))
         return tokens._replace(vectors=whitening.weighed(tokens.vectors @ self._whitener, weights.astype(np.float32)))
 
     @property

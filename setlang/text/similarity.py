@@ -100,8 +100,9 @@ def score_pairs(tokens: Tokens, settings: Settings) -> list[float | None]:
     """Score each text of the first half against its partner in the second."""
     count = len(tokens.lengths) // 2
     if overlap := OVERLAPS.get(settings.method):
-        sets = [{tokens.labels[number] for number in text} for text in tokens.texts]
-        return [overlap(first, second) if first and second else None for first, second in zip(sets, sets[count:])]
+        markers = {label for label, pieces in zip(tokens.labels, tokens.pieces) if not pieces}
+        sets = [{tokens.labels[number] for number in text} - markers for text in tokens.texts]
+        return [round(overlap(a, b), _DECIMALS) if a and b else None for a, b in zip(sets, sets[count:])]
 
     lengths = tokens.lengths
     starts, widths = np.cumsum(lengths) - lengths, (lengths + -lengths % _PADDING).tolist()

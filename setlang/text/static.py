@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain, compress, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -54,13 +55,22 @@ class _Treatment:
         return treated
 
 
+class Split(NamedTuple):
+    """Words with their rows, or -1; and for each token in turn, its place among those and its text's number."""
+
+    words: list[str]
+    rows: Rows
+    places: Rows
+    owners: Rows
+
+
 class StoreTokens:
     characters_at_once = 3_000_000
 
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def tokens(self, texts: Sequence[str]) -> Tokens:
+    def split(self, texts: Sequence[str]) -> Split:
         # Each distinct piece between spaces is split and looked up once. A NUL marks where a text ends.
         joined = " \0 ".join([text.replace("\0", " ") for text in texts]).split()
         pieces = {piece: number for number, piece in enumerate(dict.fromkeys(["\0", *joined]))}
@@ -68,7 +78,10 @@ class StoreTokens:
         words, sizes, rows = self._words(list(pieces))
 
         places = ranges((sizes.cumsum() - sizes)[codes], sizes[codes])
-        owners = (codes == 0).cumsum().repeat(sizes[codes])
+        return Split(words, rows, places, (codes == 0).cumsum().repeat(sizes[codes]))
+
+    def tokens(self, texts: Sequence[str]) -> Tokens:
+        words, rows, places, owners = self.split(texts)
         found = rows[places] >= 0
         # Numbering by row makes even the rounding independent of what else is in the batch.
         known, numbers = np.unique(np.append(rows, -1), return_inverse=True)

@@ -23,7 +23,7 @@ class Tokens(NamedTuple):
     labels: list[str]
     vectors: Floats
     unknown: list[str]
-    # For an encoder, how many tokens the word of each was cut into.
+    # For an encoder, how many tokens the word of each was cut into: 0 for a marker such as [CLS].
     pieces: Sequence[int] = ()
 
     @property

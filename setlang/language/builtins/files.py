@@ -8,7 +8,7 @@ from setlang.errors import KindError, SetlangError, warn
 from setlang.files import write_text
 from setlang.language.functions import builtin
 from setlang.language.session import Session
-from setlang.language.values import Column, WordSet, kind_of
+from setlang.language.values import Column, WordSet, as_words, kind_of
 from setlang.results.formats import as_csv, as_json
 from setlang.results.values import Ranking
 from setlang.tables.liwc import dictionary_text, read_dictionary
@@ -29,6 +29,8 @@ def read(session: Session, file: Path, column: str | int | None = None) -> list[
         file, [column] if isinstance(column, str) else [], header=False if isinstance(column, int) else None
     )
     cells = Column(table, column_named(table, column, file))
+    if file.suffix.lower() == ".txt" and column is None:
+        cells = Column({cells.name: [line for line in cells if not line.startswith("# ")]}, cells.name)
     if not cells:
         warn(f"{file} has no rows")
     return cells
@@ -49,13 +51,13 @@ def _without_wildcards(session: Session, entries: list[str]) -> list[str]:
 def save(value: Any, file: Path) -> None:
     """Write a value as .csv, .tsv, .json, .txt (one word a line) or a LIWC .dic, replacing the file atomically.
 
-    A set is saved as its words. In a .dic, each set of a list becomes a category.
+    A set is saved as its words, less those that it excludes. In a .dic, each set of a list becomes a category.
     """
     suffix = file.suffix.lower()
     if suffix == ".json":
-        text = as_json(value.words if isinstance(value, WordSet) else value) + "\n"
+        text = as_json(value.members if isinstance(value, WordSet) else value) + "\n"
     elif suffix in (".csv", ".tsv"):
-        words = None if isinstance(value, Ranking) else _words_of(value)
+        words = None if isinstance(value, Ranking) else as_words(value)
         text = as_csv(value if words is None else ["word", *words], "," if suffix == ".csv" else "\t", marked=True)
     elif suffix == ".txt":
         text = "".join(f"{word}\n" for word in _lines_of(value, suffix))
@@ -72,13 +74,8 @@ def save(value: Any, file: Path) -> None:
     write_text(file, text)
 
 
-def _words_of(value: Any) -> list[str] | None:
-    words = value.words if isinstance(value, WordSet | Ranking) else [value] if isinstance(value, str) else value
-    return words if isinstance(words, list) and all(isinstance(word, str) for word in words) else None
-
-
 def _lines_of(value: Any, suffix: str) -> list[str]:
-    if (words := _words_of(value)) is None:
+    if (words := as_words(value)) is None:
         raise KindError(
             f"a {suffix} file holds words, not {kind_of(value)}", "save it as .csv or .json", argument="value"
         )

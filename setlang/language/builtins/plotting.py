@@ -5,13 +5,12 @@ from typing import Annotated
 
 import numpy as np
 
-from setlang.engine.plan import word_lists
 from setlang.errors import KindError, SetlangError
 from setlang.extras import require
 from setlang.language.builtins.sets import tidy
 from setlang.language.functions import Range, builtin
 from setlang.language.session import Session
-from setlang.language.values import WordSet
+from setlang.language.values import WordSet, as_words
 from setlang.pictures.picture import Picture
 from setlang.results.values import Ranking
 
@@ -52,7 +51,7 @@ def plot(
         picture = _map(session, groups, k, title)
     else:
         parts = data if isinstance(data, list) else [data]
-        listed = tidy([word for part in parts for word in ([part] if isinstance(part, str) else part.words)])
+        listed = tidy([word for part in parts for word in as_words(part) or ()])
         with session.reading() as executor:
             words = list(executor.vocabulary.find(list(dict.fromkeys(listed)), skippable=True).words)
         _check_size(words, sets)
@@ -83,8 +82,7 @@ def _map(session: Session, sets: list[WordSet], k: int, title: str) -> Picture:
     marks: dict[str, tuple[int, bool]] = {}
     with session.reading() as executor:
         for group, one in enumerate(sets):
-            own = executor.vocabulary.members(listed for listed, negated in word_lists(one.plan) if not negated)
-            marks = dict.fromkeys(own.words[:_SEEDS_ON_MAP], (group, True)) | marks
+            marks = dict.fromkeys(one.members[:_SEEDS_ON_MAP], (group, True)) | marks
         for group, one in enumerate(sets):
             marks = dict.fromkeys(one.nearest(k).words, (group, False)) | marks
         _check_size(list(marks), sets)

@@ -3,15 +3,14 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from setlang.algebra.arrays import Rows, unit_rows
 from setlang.engine import ranking as engine
 from setlang.engine.executor import Executor
 from setlang.engine.expansion import expansion_query
+from setlang.engine.filtering import Condition, matching_rows
 from setlang.engine.ranking import EMBEDDED, NO_WORDS, Query, Ranked
 from setlang.engine.vocabulary import Members
-from setlang.errors import SetlangError, did_you_mean, quoted
+from setlang.errors import SetlangError, did_you_mean, quoted, warn
 from setlang.language.builtins.sets import tidy
 from setlang.language.functions import Count, builtin
 from setlang.language.session import Session
@@ -51,6 +50,9 @@ def nearest(
             _presented(executor.store, ranked, show, _notes(subject, query.score))
             for subject, query, ranked in zip(subjects, queries, found)
         ]
+        for query, found_one in zip(queries, rankings):
+            if executor.store.traits.encoder and (query.hidden.rows >= 0).any():
+                found_one.notes.append("rows whose text is a member of the set are hidden; seeds=true shows them")
     return rankings if isinstance(S, list) else rankings[0]
 
 
@@ -80,7 +82,10 @@ def expand(
 
 @builtin('where("price", max=50) & where("colour", ["red", "blue"])')
 def where(
-    column: str, equals: float | list[str] | None = None, min: float | None = None, max: float | None = None
+    column: str,
+    equals: float | list[str] | list[float] | None = None,
+    min: float | None = None,
+    max: float | None = None,
 ) -> Filter:
     """A filter for `among`: the rows whose cell in a column `equals` a value or one of several, or is within a range.
 
@@ -88,18 +93,11 @@ def where(
     """
     if equals is None and min is None and max is None:
         raise SetlangError("where needs a value to equal, a min or a max")
-    if isinstance(equals, float):
-        return Filter(((column, None, equals, equals),))
-    return Filter(
-        (
-            (
-                column,
-                None if equals is None else frozenset(text.strip().casefold() for text in equals),
-                min,
-                max,
-            ),
-        )
+    values = [equals] if isinstance(equals, float) else equals
+    choices = (
+        None if values is None else frozenset(one.strip().casefold() if isinstance(one, str) else one for one in values)
     )
+    return Filter((Condition(column, choices, min, max),))
 
 
 def _query(executor: Executor, subject: WordSet | Vector, seeds: bool) -> Query:
@@ -130,29 +128,10 @@ def _candidates(executor: Executor, among: Filter | list[str] | None) -> Members
     if not isinstance(among, Filter):
         return None if among is None else executor.vocabulary.find(tidy(among), skippable=True)
     store = executor.store
-    columns = [_column(store, condition[0], "among") for condition in among.conditions]
-    kept = [NO_WORDS.rows]
-    for rows in store.row_blocks():
-        for column, (_, texts, low, high) in zip(columns, among.conditions):
-            cells = store.column_at(column, rows)
-            verdicts = {cell: _passes(cell, texts, low, high, column) for cell in set(cells)}
-            rows = rows[np.array([verdicts[cell] for cell in cells], bool)]
-        kept.append(rows)
-    return Members([], np.concatenate(kept))
-
-
-def _passes(cell: str, texts: frozenset[str] | None, low: float | None, high: float | None, column: str) -> bool:
-    if texts is not None and cell.strip().casefold() not in texts:
-        return False
-    if low is None and high is None:
-        return True
-    try:
-        number = float(cell.strip() or "nan")
-    except ValueError:
-        raise SetlangError(
-            f'the column "{column}" has "{cell[:40]}", which is not a plain number', argument="among"
-        ) from None
-    return (low is None or number >= low) and (high is None or number <= high)
+    rows = matching_rows(store, [one._replace(column=_column(store, one.column, "among")) for one in among.conditions])
+    if not len(rows):
+        warn("no row passes the filter")
+    return Members([], rows)
 
 
 def _column(store: Store, name: str, argument: str) -> str:

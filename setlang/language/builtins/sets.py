@@ -49,6 +49,6 @@ def angles(A: WordSet, B: WordSet) -> list[float]:
 
 
 @builtin("words({king, queen} | {prince})")
-def words(S: list[str]) -> list[str]:
+def words(S: WordSet | list[str]) -> list[str]:
     """The words that a set was built from, or those of a ranking."""
-    return list(S)
+    return S.words if isinstance(S, WordSet) else list(S)

@@ -16,7 +16,7 @@ from setlang.text.tokens import TokenSource
 def score(session: Session, texts: list[str], S: WordSet) -> Table:
     """Each text's affinity to a set from 0 to 1, with the words that earned it. S is read as soft(S).
 
-    The score is a mean over the text's content words, so stop words and length do not move it.
+    The score is a mean over the text's words, stop words aside, so a text gains nothing by being long.
     A column from `read` keeps its table's other columns. A text with no known word has no score.
     """
     graded = S.soft()

@@ -8,7 +8,7 @@ from typing import get_args
 from setlang.errors import SetlangError, quoted
 from setlang.results.values import Table, joined
 from setlang.shell.arguments import add_evaluator_options, evaluator_from
-from setlang.shell.output import Printer
+from setlang.shell.output import Printer, tell
 from setlang.tables.delimited import Columns
 from setlang.tables.reading import column_named, read_table
 from setlang.text.similarity import Method, Part
@@ -49,6 +49,13 @@ def run(arguments: argparse.Namespace) -> None:
         path, [name for name in wanted if isinstance(name, str)], header=arguments.header, delimited=True
     )
     first, second = [column_named(table, name, path) for name in wanted] or _text_columns(table, path)
+    if (
+        arguments.header is None
+        and path.suffix.lower()[:5] != ".json"
+        and first not in wanted
+        and not first.startswith("column ")
+    ):
+        tell("note", f"took {quoted([first, second])} for names of columns; if they are texts, pass --no-header")
     options = {name: getattr(arguments, name) for name in ("method", "part", "weights", "whiten")}
     columns = joined(
         table, {"similarity": evaluator_from(arguments).similarity(table[first], table[second], **options)}

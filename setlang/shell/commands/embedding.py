@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from setlang.errors import SetlangError
 from setlang.shell.arguments import add_encoder_options
 from setlang.shell.commands.importing import add_destination_options, destination_of, write
 from setlang.tables.reading import column_named, read_table
@@ -25,6 +26,8 @@ def run(arguments: argparse.Namespace) -> None:
     table = read_table(path, [arguments.column] if arguments.column else [])
     column = column_named(table, arguments.column, path)
     shown = [column_named(table, name, path) for name in arguments.show.split(",")] if arguments.show else []
+    if len(set(map(len, table.values()))) > 1:
+        raise SetlangError(f"the lists in {path} are not of one length, so they are not the columns of a table")
     encoder = Encoder(arguments.encoder, device=arguments.device)
     with document_feed(str(path), table, column, [name for name in shown if name != column], encoder) as feed:
         write(feed, destination, arguments)

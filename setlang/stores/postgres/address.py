@@ -14,6 +14,11 @@ from setlang.escaping import without_passwords
 
 _OURS = ("table", "key", "vector", "row")
 _FORM = "write postgresql://USER@HOST/DATABASE?table=NAME"
+# Hosted databases often keep extensions in a schema that is not on the search path.
+_FIND_PGVECTOR = """
+    SELECT set_config('search_path', current_setting('search_path') || ', ' || extnamespace::regnamespace, false)
+    FROM pg_extension WHERE extname = 'vector'
+"""
 
 
 class Address:
@@ -45,7 +50,11 @@ class Address:
         return f"Address({self.name!r})"
 
     def connect(self) -> psycopg.Connection[Any]:
-        return psycopg.connect(**{"connect_timeout": 10, "client_encoding": "utf8", **self._settings}, autocommit=True)
+        connection = psycopg.connect(
+            **{"connect_timeout": 10, "client_encoding": "utf8", **self._settings}, autocommit=True
+        )
+        connection.execute(_FIND_PGVECTOR)
+        return connection
 
     @contextmanager
     def explained(self) -> Iterator[None]:

@@ -10,8 +10,8 @@ from psycopg import sql
 from setlang.errors import StoreError, quoted
 from setlang.stores.options import Options
 from setlang.stores.postgres.address import Address
-from setlang.stores.protocol import Traits
-from setlang.stores.readers.columns import KEY_NAMES
+from setlang.stores.protocol import ROW_NUMBERS, Traits
+from setlang.stores.readers.columns import SURE_KEY_NAMES
 
 ALIASES = "setlang_aliases"
 
@@ -19,7 +19,8 @@ _COLUMNS = """
     SELECT a.attname, t.typname, a.attnum = ALL(i.indkey) AND i.indisprimary, c.relkind, obj_description(c.oid)
     FROM pg_class c
     JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
-    JOIN pg_type t ON t.oid = a.atttypid
+    JOIN pg_type d ON d.oid = a.atttypid
+    JOIN pg_type t ON t.oid = coalesce(nullif(d.typbasetype, 0), d.oid)
     LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisprimary
     WHERE c.oid = to_regclass(%s) ORDER BY a.attnum
 """
@@ -60,11 +61,12 @@ def inspect(connection: psycopg.Connection[Any], address: Address, options: Opti
     texts = [name for name in others if types[name] in ("text", "varchar", "bpchar", "citext")]
     integers = [name for name in others if types[name] in _INTEGERS]
     primary = [name for name, _, is_primary, *_ in found if is_primary]
-    usual = [name for name in texts if name in KEY_NAMES[:3]]
+    usual = [name for name in texts if name in SURE_KEY_NAMES]
 
     remembered: dict[str, Any] = {}
     with suppress(ValueError, TypeError, KeyError):
-        remembered = dict(json.loads(comment)["setlang"])
+        given = json.loads(comment)["setlang"]
+        remembered = {"key": given["key"], "encoder": given["encoder"], "shown": list(given["shown"])}
     vector = choose("vector", options.vector_column or address.choices.get("vector"), vectors, vectors)
     key = choose(
         "key",
@@ -74,7 +76,16 @@ def inspect(connection: psycopg.Connection[Any], address: Address, options: Opti
     )
     row = next((name for name in primary if name in integers), None)
     if "row" in address.choices or (row is None and relation not in "rm"):
+        if not integers:
+            raise StoreError(
+                f"{address.name} has no column of distinct integers, which a view or a partitioned table needs"
+            )
         row = choose("row", address.choices.get("row"), integers, [])
+    unfit = sql.SQL("SELECT 1 FROM {0} WHERE {1} < 0 OR {1} >= {2} OR {1} IS NULL LIMIT 1")
+    if row and connection.execute(unfit.format(address.table, sql.Identifier(row), ROW_NUMBERS)).fetchone():
+        if "row" in address.choices or relation not in "rm":
+            raise StoreError(f'the column "{row}" of {address.name} must hold integers from 0 to 2^62, with no nulls')
+        row = None
 
     columns = [name for name in others if name != key and not (remembered and name == row)]
     traits = Traits(

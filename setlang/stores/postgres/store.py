@@ -45,13 +45,6 @@ class PostgresStore(Store):
             self._schema = schema.inspect(self._connection, self._address, options)
             self._names, self.traits = schema.names_for(self._address, self._schema), self._schema.traits
             first = self._fetch("SELECT vector_dims({vector}) FROM {table} WHERE {usable} LIMIT 1")
-            if self._schema.row and self._fetch(
-                "SELECT 1 FROM {table} WHERE {number} < 0 LIMIT 1", number=sql.Identifier(self._schema.row)
-            ):
-                raise StoreError(
-                    f'the column "{self._schema.row}" of {self.name} has negative numbers',
-                    "add &row=NAME, with a column of distinct integers from 0",
-                )
         if not first:
             raise StoreError(f"{self.name} has no usable vectors")
         self._dim = int(first[0][0])

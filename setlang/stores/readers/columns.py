@@ -10,21 +10,12 @@ from setlang.errors import StoreError, quoted
 from setlang.stores.feed import Remarks
 from setlang.stores.options import Options
 
-KEY_NAMES = (
-    "word",
-    "key",
-    "token",
-    "term",
-    "label",
-    "words",
-    "keys",
-    "tokens",
-    "vocab",
-    "name",
-    "text",
-    "id",
-)
-_INDEX_NAME = re.compile(r"|unnamed: 0|index|id|__index_level_0__")
+SURE_KEY_NAMES = ("word", "key", "token", "term")
+KEY_NAMES = (*SURE_KEY_NAMES, "words", "keys", "tokens", "vocab", "label", "name", "text", "id")
+# What pandas calls a column that only numbers the rows.
+_is_index = re.compile(r"|unnamed: 0|index|__index_level_0__").fullmatch
+_is_identifier = re.compile(r"(.*[_ ])?id|key|word|token|term|node|item").fullmatch
+_is_tally = re.compile(r"count|freq|frequency|rank|cluster|class|label").fullmatch
 
 
 class Kind(Enum):
@@ -32,6 +23,7 @@ class Kind(Enum):
     INTEGER = auto()
     DECIMAL = auto()
     VECTOR = auto()
+    BLANK = auto()
     OTHER = auto()
 
 
@@ -42,60 +34,79 @@ class Choice(NamedTuple):
     values: list[int]
 
 
-def choose(label: str, names: Sequence[str], kinds: Sequence[Kind], options: Options, remarks: Remarks) -> Choice:
-    """Unnamed columns are named by their numbers, from 1."""
-    folded = [name.strip().lower() for name in names]
+class Header:
+    """A table's columns. Unnamed ones are named by their numbers, from 1."""
 
-    def of_kind(*wanted: Kind) -> list[int]:
-        return [column for column, kind in enumerate(kinds) if kind in wanted]
+    def __init__(self, label: str, names: Sequence[str], kinds: Sequence[Kind]) -> None:
+        self._label, self._names, self._kinds = label, names, kinds
+        self._folded = [name.strip().lower() for name in names]
 
-    def missing(name: str, option: str) -> StoreError:
-        return StoreError(f'{label} has no column "{name}"', f"its columns are {quoted(names)}", argument=option)
+    def choose(self, options: Options, remarks: Remarks, *, has_list: bool = False) -> Choice:
+        """`has_list` says that a word list is at hand, so that bare numbers need not serve as keys."""
+        key = self._key(options.key_column, has_list)
+        numbers = [at for at in self._of_kind(Kind.INTEGER, Kind.DECIMAL) if at != key]
+        vectors = self._of_kind(Kind.VECTOR)
+        if options.vector_column is not None:
+            wanted = options.vector_column.lower()
+            named = [at for at in vectors if self._folded[at] == wanted][:1]
+            if not (values := named or [at for at in numbers if self._folded[at].startswith(wanted)]):
+                raise self._missing(options.vector_column, "vector_column")
+            return Choice(key, values)
+        if len(vectors) > 1:
+            raise self._ambiguous(vectors, "vector")
+        return Choice(key, vectors or self._dimensions(numbers, key, remarks))
 
-    def ambiguous(columns: list[int], role: str) -> StoreError:
+    def _key(self, wanted: str | None, has_list: bool) -> int | None:
+        if wanted is not None and wanted.lower() in self._folded:
+            return self._folded.index(wanted.lower())
+        if wanted is not None and not has_list:
+            raise self._missing(wanted, "key_column")
+        if candidates := self._of_kind(Kind.TEXT):
+            likely = [at for at in candidates if self._folded[at] in SURE_KEY_NAMES]
+        else:
+            integers = self._of_kind(Kind.INTEGER)
+            candidates = [at for at in integers if not _is_index(self._folded[at])]
+            likely = [at for at in candidates if _is_identifier(self._folded[at])]
+            if not self._of_kind(Kind.VECTOR):
+                # Among columns of numbers, only a name or the first place marks a key.
+                candidates = likely or [at for at in candidates if at == 0 and not has_list]
+            candidates = candidates or [at for at in integers if _is_index(self._folded[at]) and not has_list][:1]
+        if len(candidates) > 1 and len(likely) != 1:
+            raise self._ambiguous(candidates, "key")
+        return next(iter(likely or candidates), None)
+
+    def _dimensions(self, numbers: list[int], key: int | None, remarks: Remarks) -> list[int]:
+        integers = set(self._of_kind(Kind.INTEGER))
+        indexes = {at for at in integers if _is_index(self._folded[at]) or self._folded[at] == "id"}
+        labels = {at for at in integers if _is_identifier(self._folded[at]) or _is_tally(self._folded[at])}
+        if not (kept := [at for at in numbers if at not in indexes | labels]):
+            raise StoreError(
+                f"{self._label} has no column of vectors or numbers", f"its columns are {quoted(self._names)}"
+            )
+        # Beside d0, d1, d2..., a column named another way is not a dimension.
+        stems = {at: re.sub(r"\d+", "#", self._folded[at]) for at in kept}
+        stem, count = Counter(stems.values()).most_common(1)[0]
+        if "#" in stem and count > max(1, len(kept) / 2):
+            kept = [at for at in kept if stems[at] == stem]
+        elif (doubtful := [at for at in kept if at in integers]) and len(doubtful) < len(kept):
+            remarks.add(f"took columns of whole numbers for dimensions: {self._quoted(doubtful)}")
+        if others := sorted(set(range(len(self._names))) - {key, *kept, *indexes, *self._of_kind(Kind.BLANK)}):
+            remarks.add(f"left out columns that do not look like dimensions: {self._quoted(others)}")
+        return kept
+
+    def _of_kind(self, *wanted: Kind) -> list[int]:
+        return [at for at, kind in enumerate(self._kinds) if kind in wanted]
+
+    def _quoted(self, columns: list[int]) -> str:
+        return quoted([self._names[at] for at in columns])
+
+    def _missing(self, name: str, option: str) -> StoreError:
         return StoreError(
-            f"{label} has several columns that could hold the {role}s: {quoted([names[at] for at in columns])}",
-            f'name one with {role}_column="NAME", or --{role}-column NAME',
+            f'{self._label} has no column "{name}"', f"its columns are {quoted(self._names)}", argument=option
         )
 
-    texts, vectors = of_kind(Kind.TEXT), of_kind(Kind.VECTOR)
-    key: int | None
-    if options.key_column is not None:
-        if options.key_column.lower() not in folded:
-            raise missing(options.key_column, "key_column")
-        key = folded.index(options.key_column.lower())
-    elif len(texts) > 1:
-        named = [column for column in texts if folded[column] in KEY_NAMES[:4]]
-        if len(named) != 1:
-            raise ambiguous(texts, "key")
-        key = named[0]
-    else:
-        integers = of_kind(Kind.INTEGER)
-        named = [folded.index(name) for name in KEY_NAMES if name in folded and folded.index(name) not in vectors]
-        key = next(iter(texts or named or (integers if vectors else [at for at in integers if at == 0])), None)
-
-    numbers = [column for column in of_kind(Kind.INTEGER, Kind.DECIMAL) if column != key]
-    if options.vector_column is not None:
-        wanted = options.vector_column.lower()
-        values = [at for at in vectors if folded[at] == wanted][:1] or [
-            column for column in numbers if folded[column].startswith(wanted)
-        ]
-        if not values:
-            raise missing(options.vector_column, "vector_column")
-        return Choice(key, values)
-    if len(vectors) > 1:
-        raise ambiguous(vectors, "vector")
-    if vectors:
-        return Choice(key, vectors)
-
-    numbers = [at for at in numbers if kinds[at] is Kind.DECIMAL or not _INDEX_NAME.fullmatch(folded[at])]
-    if not numbers:
-        raise StoreError(f"{label} has no column of vectors or numbers", f"its columns are {quoted(names)}")
-    # Beside d0, d1, d2..., a column such as "count" is not a dimension.
-    stems = {column: re.sub(r"\d+", "#", folded[column]) for column in numbers}
-    stem, count = Counter(stems.values()).most_common(1)[0]
-    if "#" in stem and len(numbers) > count > max(1, len(numbers) / 2):
-        others = [names[column] for column in numbers if stems[column] != stem]
-        remarks.add(f"left out columns that are not named like the dimensions: {quoted(others)}")
-        numbers = [column for column in numbers if stems[column] == stem]
-    return Choice(key, numbers)
+    def _ambiguous(self, columns: list[int], role: str) -> StoreError:
+        return StoreError(
+            f"{self._label} has several columns that could hold the {role}s: {self._quoted(columns)}",
+            f'name one with {role}_column="NAME", or --{role}-column NAME',
+        )

@@ -53,7 +53,7 @@ def _read_entry(entry: Entry, depth: int) -> Iterator[Batch]:
     elif entry.head.startswith(_PARQUET_MAGIC):
         from setlang.stores.readers import parquet
 
-        yield from parquet.read(entry)
+        yield from parquet.read([entry])
     elif safetensors.is_safetensors(entry):
         yield from safetensors.read([entry])
     elif _PICKLE.match(entry.head):
@@ -81,13 +81,13 @@ def _is_binary(entry: Entry, dim: int) -> bool:
 def _holds_vectors(entry: Entry) -> bool:
     if npy.is_npy(entry):
         return len(npy.header(entry).shape) == 2
-    if _DOCUMENT.match(entry.path.name) or is_list_name(entry.path.name):
+    if _DOCUMENT.match(entry.path.name):
         return False
     try:
         return bool(
             entry.head.startswith(_PARQUET_MAGIC)
             or word2vec_binary.HEADER.match(entry.head)
-            or (not entry.head.lstrip().startswith((b"{\n", b'{"', b"[")) and layout_of(entry, Remarks()))
+            or (entry.path.suffix != ".json" and layout_of(entry, Remarks()))
         )
     except StoreError:
         return True
@@ -116,11 +116,13 @@ def _read_bundle(label: str, entries: list[Entry], depth: int) -> Iterator[Batch
         return safetensors.read(weights)
 
     found = [entry for entry in entries if _holds_vectors(entry)]
+    found = [entry for entry in found if not is_list_name(entry.path.name)] or found
     found = [entry for entry in found if entry.path.stem == options.vector_column] or found
     if found and all(entry.head.startswith(_PARQUET_MAGIC) for entry in found):
+        from setlang.stores.readers import parquet
+
         parts = [entry for entry in entries if entry in found or entry.path.suffix == ".parquet"]
-        parts.sort(key=lambda entry: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(entry.path)))
-        return (batch for part in parts for batch in _read_entry(part, depth))
+        return parquet.read(sorted(parts, key=lambda part: re.sub(r"\d+", lambda n: n[0].zfill(20), str(part.path))))
     if len(found) == 1:
         return _read_entry(found[0], depth)
     if found:

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -35,17 +36,18 @@ def trailing_numbers(fields: list[str]) -> int:
 
 def cell_fields(cell: str) -> list[str]:
     """The fields of a whole vector in one cell, as Python, NumPy or pgvector print it."""
-    inner = cell.strip().strip("[]{}()")
+    inner = (re.sub(r"np\.float\d+\((.*?)\)", r"\1", cell) if "np." in cell else cell).strip()
+    # A bracket that never closes stays, and is reported as a bad number.
+    inner = inner[1:-1] if inner[:1] + inner[-1:] in ("[]", "{}", "()") else inner
     return inner.split(",") if "," in inner else inner.split()
 
 
 def records(lines: Iterable[Line], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """The cells of each record that is not blank, with the number of its first line."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
     lines = iter(lines)
     for number, line in lines:
-        cells = line.split(delimiter)
-        # A quote that never closes is part of the key, if numbers follow it all the same.
-        if line.count('"') % 2 and delimiter != "\t" and (trailing_numbers(cells) < 2 or '"[' in line):
+        if line.count('"') % 2 and _goes_on(line, delimiter):
             pieces, size = [line], 0
             for _, more in lines:
                 pieces.append(more)
@@ -53,19 +55,34 @@ def records(lines: Iterable[Line], delimiter: str) -> Iterator[tuple[int, list[s
                 if more.count('"') % 2 or size > limits.LINE_BYTES:
                     break
             line = "\n".join(pieces)
-        if '"' in line and (delimiter != "\t" or line.endswith('"')):
-            try:
-                cells = next(csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True))
-            except csv.Error:
-                cells = line.split(delimiter)
+        cells = line.split(delimiter)
+        # Between tabs, quotes are often ordinary characters. There they count only around numbers or across cells.
+        if '"' in line and (
+            delimiter != "\t" or line[-1] == '"' or "\n" in line or any(c.count('"') % 2 for c in cells)
+        ):
+            with suppress(csv.Error):
+                padded = f'{delimiter} "' in line
+                cells = next(csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=padded))
         if any(cell.strip() for cell in cells):
             yield number, cells
 
 
-def _unquoted(key: str, always: bool, signs: str) -> str:
+def _goes_on(line: str, delimiter: str) -> bool:
+    """Whether an open quote continues on the next line. If a vector follows it, it is only part of a key."""
+    last = blank_fields(line[-80:].replace(delimiter, " "))[-2:]
+    return '"[' in line or trailing_numbers(last) < 2 or (delimiter != "\t" and all(map(is_integer, last)))
+
+
+def unquoted(key: str, always: bool, signs: str) -> str:
     """Without CSV's rules, quotes count as quoting only where a writer would have needed them."""
     match = _QUOTED.fullmatch(key)
     return match[1].replace('""', '"') if match and (always or any(sign in match[1] for sign in signs)) else key
+
+
+def counts_rows(cells: list[str]) -> bool:
+    """Whether a column is just 0, 1, 2... or 1, 2, 3..."""
+    stripped = [cell.strip() for cell in cells]
+    return len(cells) > 1 and any(stripped == [str(first + at) for at in range(len(cells))] for first in (0, 1))
 
 
 class Spaced(NamedTuple):
@@ -92,7 +109,7 @@ class Spaced(NamedTuple):
         key = line[:end] if surplus else line[: line.index(values[0]) - 1]
         if len(surplus) > 1 and is_integer(surplus[-1]):
             remarks.add("took a surplus whole number for part of the key, though it could be a value", key)
-        return _unquoted(key.lstrip(" \t") if self.indented else key, self.quoted, " "), values
+        return unquoted(key.lstrip(" \t") if self.indented else key, self.quoted, " "), values
 
 
 def _is_decimal(field: str) -> bool:
@@ -133,4 +150,4 @@ class Delimited(NamedTuple):
             if not self.padded:
                 remarks.add("removed the spaces around keys", key)
             key = key.strip(" ")
-        return _unquoted(key, self.quoted, '",') if self.delimiter == "\t" else key, values
+        return unquoted(key, self.quoted, '",') if self.delimiter == "\t" else key, values

@@ -5,10 +5,10 @@ from collections import Counter
 from statistics import median_high
 from typing import NamedTuple
 
+from setlang import limits
 from setlang.errors import StoreError
 from setlang.stores.feed import Remarks
-from setlang.stores.readers import columns
-from setlang.stores.readers.columns import KEY_NAMES, Kind
+from setlang.stores.readers.columns import KEY_NAMES, Header, Kind
 from setlang.stores.readers.entries import HEAD_BYTES, Entry
 from setlang.stores.readers.fields import (
     Delimited,
@@ -16,13 +16,15 @@ from setlang.stores.readers.fields import (
     Spaced,
     blank_fields,
     cell_fields,
+    counts_rows,
     is_integer,
     is_number,
     records,
     trailing_numbers,
 )
+from setlang.stores.readers.word_lists import lists_beside
 
-COUNTS = re.compile(r"\s*(\d{1,12})[ \t]+(\d{1,6})\s*", re.ASCII)
+_COUNTS = re.compile(r" *(\d{1,12})[ \t]+(\d{1,6})\s*", re.ASCII)
 _SAMPLE_CHARACTERS = 30_000
 _SAMPLE_LINES = 12
 
@@ -40,17 +42,21 @@ def line_end(entry: Entry) -> bytes:
 
 
 def _sample(entry: Entry) -> list[Line]:
-    pieces = entry.head.decode("utf-8-sig", "replace").split(line_end(entry).decode())
-    if len(entry.head) == HEAD_BYTES and len(pieces) > 1:
+    head, end = entry.head, line_end(entry)
+    if len(head) == HEAD_BYTES and head.count(end) < _SAMPLE_LINES:
+        with entry.open() as stream:
+            head = stream.read(limits.LINE_BYTES)
+    pieces = head.decode("utf-8-sig", "replace").split(end.decode())
+    if len(head) in (HEAD_BYTES, limits.LINE_BYTES):
         pieces.pop()
     lines: list[Line] = []
-    size = 0
+    size = quotes = 0
     for number, piece in enumerate(pieces, 1):
-        if size > _SAMPLE_CHARACTERS and len(lines) > _SAMPLE_LINES:
+        if size > _SAMPLE_CHARACTERS and len(lines) >= _SAMPLE_LINES and not quotes % 2:
             break
         if piece.strip(" \t\r,;"):
             lines.append((number, piece.removesuffix("\r")))
-            size += len(piece)
+            size, quotes = size + len(piece), quotes + piece.count('"')
     return lines
 
 
@@ -59,17 +65,17 @@ def layout_of(entry: Entry, remarks: Remarks) -> Layout | None:
     lines = _sample(entry)
     counts = None
     for place, (_, line) in enumerate(lines[:5]):
-        if counts := COUNTS.fullmatch(line):
+        if counts := _COUNTS.fullmatch(line):
             lines = lines[place + 1 :]
         if counts or _count_numbers(re.split(r"[\s,;|]+", line)) > 1:
             break
-    if not lines:
+    if not lines or re.match(r'\s*\[?\s*\{\s*"', lines[0][1]):
         return None
     declared_rows, declared_dim = map(int, counts.groups()) if counts else (None, None)
 
     spaced = [(number, blank_fields(line)) for number, line in lines]
     spaced_rows, spaced_dim = _evidence([trailing_numbers(fields) for _, fields in spaced], declared_dim)
-    tables = {delimiter: list(records(lines, delimiter)) for delimiter in "\t;,|"}
+    tables = {delimiter: list(records(lines, delimiter)) for delimiter in "\t;,|" + " " * _is_spaced_table(spaced)}
     evidence = {
         delimiter: _evidence([_count_values(cells) if len(cells) > 1 else 0 for _, cells in table], None)
         for delimiter, table in tables.items()
@@ -77,17 +83,28 @@ def layout_of(entry: Entry, remarks: Remarks) -> Layout | None:
     delimiter = max(evidence, key=evidence.__getitem__)
     delimited_rows, delimited_dim = evidence[delimiter]
     fields: Spaced | Delimited
-    if delimited_rows >= max(1, spaced_rows) and delimited_dim >= spaced_dim / 2:
+    # NumPy wraps a vector in one cell over many lines, each of which looks like a short row.
+    is_wrapped = delimited_dim > spaced_dim and 2 * delimited_rows >= len(tables[delimiter])
+    if is_wrapped or (delimited_rows >= max(1, spaced_rows) and delimited_dim >= spaced_dim / 2):
         header, rows = _split_header(tables[delimiter], delimited_dim, remarks)
         fields = _delimited(entry, delimiter, header, rows, remarks)
     elif spaced_rows:
         _, rows = _split_header(spaced, spaced_dim, remarks) if counts is None else (None, spaced)
-        fields = _spaced(rows, [line for number, line in lines if number >= rows[0][0]], declared_dim)
+        fields = _spaced(entry, rows, [line for number, line in lines if number >= rows[0][0]], declared_dim)
     else:
         return None
     if declared_dim not in (None, fields.dim):
         remarks.add(f"its header says {declared_dim} dimensions, but its rows have {fields.dim}")
     return Layout(fields, rows[0][0], declared_rows)
+
+
+def _is_spaced_table(rows: list[Record]) -> bool:
+    """Whether spaces part columns and not only numbers: around a vector in one cell, or after a row's number."""
+    data = [
+        fields for _, fields in rows if len(fields) > 1 and (is_number(fields[-1]) or _vector_size(fields[-1], True))
+    ]
+    is_indexed = counts_rows([fields[0] for fields in data]) and not any(is_number(fields[1]) for fields in data)
+    return is_indexed or all(len(fields) == 2 and not is_number(fields[1]) for fields in data)
 
 
 def _evidence(counts: list[int], declared_dim: int | None) -> tuple[int, int]:
@@ -130,13 +147,14 @@ def _split_header(table: list[Record], dim: int, remarks: Remarks) -> tuple[list
     )
     (number, first), rest = table[start], table[start + 1 :]
     numbering = [cell.strip() for cell in first if is_number(cell)]
-    if rest and any(numbering == [str(base + at) for at in range(len(numbering))] for base in (0, 1)):
+    if rest and counts_rows(numbering):
         names = {cell.strip().lower() for cell in first if not is_number(cell)}
         usual = names <= {"", *KEY_NAMES}
-        if len(numbering) > 1 and ((usual and names) or any(_has_decimals(cells) for _, cells in rest)):
+        if (usual and names) or any(_has_decimals(cells) for _, cells in rest):
             if not usual:
                 remarks.add(f"took line {number} for a header that numbers the columns")
             return first, rest
+        remarks.add(f"took line {number} for a vector, though it could be a header that numbers the columns")
     if start == 0:
         return None, table
     number, above = table[start - 1]
@@ -148,9 +166,10 @@ def _split_header(table: list[Record], dim: int, remarks: Remarks) -> tuple[list
     return None, table[start:]
 
 
-def _spaced(rows: list[Record], lines: list[str], declared_dim: int | None) -> Spaced:
+def _spaced(entry: Entry, rows: list[Record], lines: list[str], declared_dim: int | None) -> Spaced:
     firsts = [fields[0] for _, fields in rows]
-    keyed = declared_dim is not None or not (all(map(is_number, firsts)) and _has_decimals(firsts))
+    is_bare = all(map(is_number, firsts)) and (_has_decimals(firsts) or _has_list(entry, rows))
+    keyed = declared_dim is not None or not is_bare
     indented = [line[0] in " \t" for line in lines]
     runs = [fields[len(fields) - min(trailing_numbers(fields), len(fields) - keyed) :] for _, fields in rows]
 
@@ -167,10 +186,16 @@ def _spaced(rows: list[Record], lines: list[str], declared_dim: int | None) -> S
     return Spaced(dim, keyed, all(first[0] == '"' for first in firsts) and len(firsts) > 1, all(indented))
 
 
+def _has_list(entry: Entry, rows: list[Record]) -> bool:
+    """Whether the words are elsewhere. Whole numbers in front of decimals are keys, whatever lies beside the file."""
+    is_uniform = not any(_has_decimals(cells) for _, cells in rows)
+    return entry.reading.options.words is not None or (is_uniform and bool(lists_beside(entry)))
+
+
 def _kind(cells: list[str], last: bool) -> Kind:
     filled = [cell for cell in cells if cell.strip()]
     if not filled:
-        return Kind.OTHER
+        return Kind.BLANK
     if 2 * sum(_vector_size(cell, last) > 0 for cell in filled) > len(filled):
         return Kind.VECTOR
     numbers = [cell for cell in filled if is_number(cell) and not cell.strip().isalpha()]
@@ -194,26 +219,29 @@ def _delimited(
     if header:
         # R names every column but the first.
         lacking = [""] * (width - len(header))
-        names = (header + lacking if kinds[-1] is Kind.OTHER else lacking + header)[:width]
+        names = (header + lacking if kinds[-1] is Kind.BLANK else lacking + header)[:width]
         names = [name.strip('"') for name in names]
-    elif kinds[0] is Kind.INTEGER and kinds[1:2] == [Kind.TEXT]:
+    elif kinds[0] is Kind.INTEGER and (kinds[1:2] == [Kind.TEXT] or counts_rows(by_column[0])):
         names[0] = "index"
 
-    choice = columns.choose(entry.label, names, kinds, entry.reading.options, remarks)
+    has_list = Kind.TEXT not in kinds and (_has_list(entry, rows) or (not names[0] and bool(lists_beside(entry))))
+    choice = Header(entry.label, names, kinds).choose(entry.reading.options, remarks, has_list=has_list)
     dim = len(choice.values)
     if kinds[choice.values[0]] is Kind.VECTOR:
         if any("..." in cell for cell in by_column[choice.values[0]]):
             raise StoreError(f'{entry.label} has "..." in its vectors: they were shortened when it was written')
         dim = median_high(_vector_size(cell, True) for cell in by_column[choice.values[0]])
-    elif any(Kind.TEXT is kinds[at] for at in range(choice.values[0], choice.values[-1]) if at != choice.key):
-        raise StoreError(f"{entry.label} has a column of text among its columns of numbers")
+    elif any(
+        kinds[at] in (Kind.TEXT, Kind.BLANK) for at in range(choice.values[0], choice.values[-1]) if at != choice.key
+    ):
+        raise StoreError(f"{entry.label} has a column of text or of blanks among its columns of numbers")
     keys = by_column[choice.key or 0]
     return Delimited(
         dim,
         delimiter,
         width,
         choice,
-        blank=[at for at, kind in enumerate(kinds) if kind is Kind.OTHER and (not header or not names[at].strip())],
+        blank=[at for at, kind in enumerate(kinds) if kind is Kind.BLANK and (not header or not names[at].strip())],
         quoted=len(keys) > 1 and all(key.startswith('"') for key in keys),
         padded=any(cell != cell.strip() for cell in by_column[choice.values[0]]),
     )

@@ -11,27 +11,36 @@ from pyarrow import parquet, types
 from setlang.errors import StoreError, quoted
 from setlang.stores.feed import Batch, Remarks
 from setlang.stores.options import Options
-from setlang.stores.readers import columns
-from setlang.stores.readers.columns import Kind
+from setlang.stores.readers.columns import Header, Kind
 from setlang.stores.readers.entries import DOWNLOAD_AGAIN, Entry
 
 _BATCH_ROWS = 2048
 
 
-def read(entry: Entry) -> Iterator[Batch]:
-    with entry.open() as stream:
-        try:
-            # Buffering reads a page at a time, however large the row groups are.
-            file = parquet.ParquetFile(stream, buffer_size=1 << 16, pre_buffer=False)
-            parts = file.iter_batches(_BATCH_ROWS, use_threads=False)
-            yield from batches(entry.label, file.schema_arrow, parts, entry.reading.options, entry.reading.remarks)
-        except (pa.ArrowException, ValueError) as error:
-            raise StoreError(
-                f"{entry.label} is a truncated or damaged Parquet file: {error}", DOWNLOAD_AGAIN
-            ) from error
+def read(entries: list[Entry]) -> Iterator[Batch]:
+    """The parts of one table. Columns are matched by name to those of the first."""
+    names = None
+    for entry in entries:
+        with entry.open() as stream:
+            try:
+                # Buffering reads a page at a time, however large the row groups are.
+                file = parquet.ParquetFile(stream, buffer_size=1 << 16, pre_buffer=False)
+                own = file.schema_arrow.names
+                if sorted(names := names or own) != sorted(own):
+                    raise StoreError(f"{entry.label} has the columns {quoted(own)}, unlike {entries[0].label}")
+                order = list(map(own.index, names))
+                schema = pa.schema([file.schema_arrow[at] for at in order])
+                parts = (part.select(order) for part in file.iter_batches(_BATCH_ROWS, use_threads=False))
+                yield from batches(entry.label, schema, parts, entry.reading.options, entry.reading.remarks)
+            except (pa.ArrowException, ValueError) as error:
+                raise StoreError(
+                    f"{entry.label} is a truncated or damaged Parquet file: {error}", DOWNLOAD_AGAIN
+                ) from error
 
 
 def _kind(type_: Any) -> Kind:
+    if hasattr(type_, "storage_type"):
+        return _kind(type_.storage_type)
     if types.is_dictionary(type_):
         return _kind(type_.value_type)
     if types.is_list(type_) or types.is_large_list(type_) or types.is_fixed_size_list(type_):
@@ -43,7 +52,7 @@ def _kind(type_: Any) -> Kind:
 
 def batches(label: str, schema: Any, parts: Iterable[Any], options: Options, remarks: Remarks) -> Iterator[Batch]:
     kinds = [_kind(type_) for type_ in schema.types]
-    key, values = columns.choose(label, schema.names, kinds, options, remarks)
+    key, values = Header(label, schema.names, kinds).choose(options, remarks)
     if key is None:
         raise StoreError(f"{label} has no column of keys", f"its columns are {quoted(schema.names)}")
     done = 0
@@ -60,9 +69,10 @@ def batches(label: str, schema: Any, parts: Iterable[Any], options: Options, rem
         if kinds[values[0]] is not Kind.VECTOR:
             yield Batch(keys, np.stack([part[at].to_numpy(zero_copy_only=False) for at in values], axis=1))
             continue
-        sizes = pc.list_value_length(part[values[0]]).to_pylist()
+        lists = getattr(part[values[0]], "storage", part[values[0]])
+        sizes = pc.list_value_length(lists).to_pylist()
         if len(set(sizes)) > 1:
             odd = next(place for place, size in enumerate(sizes) if size != sizes[0])
             raise StoreError(f'{label}: the vector of "{keys[odd][:60]}" has {sizes[odd]} values, not {sizes[0]}')
         # Unlike .values, flatten() respects a slice. The null rows that it would skip are gone by now.
-        yield Batch(keys, part[values[0]].flatten().to_numpy(zero_copy_only=False).reshape(len(keys), sizes[0]))
+        yield Batch(keys, lists.flatten().to_numpy(zero_copy_only=False).reshape(len(keys), sizes[0]))

@@ -17,7 +17,7 @@ from setlang.stores.readers import npy
 from setlang.stores.readers.entries import DOWNLOAD_AGAIN, Entry
 from setlang.stores.readers.word_lists import labelled, parse_json, with_words, words_in_json
 
-_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2", "I8": "i1"}
+_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2", "I8": "i1", "I32": "<i4", "I64": "<i8"}
 _INPUT_EMBEDDINGS = re.compile(
     r"(^|\.)(word_embeddings|embed_tokens|tok_embeddings|embed_in|wte|shared|embeddings?)(\.weight)?$"
 )
@@ -28,7 +28,7 @@ def is_safetensors(entry: Entry) -> bool:
     return entry.head[4:10] == b'\0\0\0\0{"'
 
 
-def _matrices(entry: Entry) -> dict[str, tuple[Entry, npy.RawArray]]:
+def _tensors(entry: Entry) -> dict[str, tuple[Entry, npy.RawArray]]:
     with entry.open() as stream:
         size = int.from_bytes(stream.read(8), "little")
         try:
@@ -43,7 +43,7 @@ def _matrices(entry: Entry) -> dict[str, tuple[Entry, npy.RawArray]]:
                     ),
                 )
                 for name, tensor in header.items()
-                if name != "__metadata__" and len(tensor["shape"]) == 2 and tensor["dtype"] in _TYPES
+                if name != "__metadata__" and tensor["dtype"] in _TYPES
             }
         except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
             raise StoreError(f"{entry.label} has a truncated or damaged header", DOWNLOAD_AGAIN) from error
@@ -51,7 +51,8 @@ def _matrices(entry: Entry) -> dict[str, tuple[Entry, npy.RawArray]]:
 
 def read(files: list[Entry]) -> Iterator[Batch]:
     """Read the embeddings from whichever of a model's files has them."""
-    matrices = {name: found for file in files for name, found in _matrices(file).items()}
+    tensors = {name: found for file in files for name, found in _tensors(file).items()}
+    matrices = {name: found for name, found in tensors.items() if len(found[1].shape) == 2}
     wanted = files[0].reading.options.vector_column
     names = [name for name in matrices if (name == wanted if wanted else _INPUT_EMBEDDINGS.search(name))]
     names = [name for name in names if "shared" in name] or names or ([] if wanted else list(matrices))
@@ -62,12 +63,17 @@ def read(files: list[Entry]) -> Iterator[Batch]:
         )
     entry, array = matrices[names[0]]
     blocks = (_from_bfloat16(block) if array.dtype == "<u2" else block for block in npy.blocks(entry, array))
-    tokenizer = entry.beside("tokenizer.json")
+    count, tokenizer = array.shape[0], entry.beside("tokenizer.json")
+    if names == ["embeddings"] and not {"mapping", "weights"}.isdisjoint(tensors):
+        vectors = _model2vec_rows(
+            entry, {name: np.concatenate([*npy.blocks(*found)]) for name, found in tensors.items()}
+        )
+        count, blocks = len(vectors), (block for block in [vectors])
     if tokenizer is None or entry.reading.options.words:
-        yield from labelled(entry, array.shape[0], blocks)
+        yield from labelled(entry, count, blocks)
         return
 
-    words, count = _tokens(tokenizer), array.shape[0]
+    words = _tokens(tokenizer)
     if len(words) > count:
         raise StoreError(
             f"{tokenizer.label} has {counted(len(words), 'token')}, but {entry.label} has {counted(count, 'vector')}"
@@ -78,6 +84,16 @@ def read(files: list[Entry]) -> Iterator[Batch]:
         )
     for batch in with_words(words, blocks):
         yield Batch(batch.keys, batch.vectors[: len(batch.keys)])
+
+
+def _model2vec_rows(entry: Entry, tensors: dict[str, Any]) -> Floats:
+    """model2vec can let tokens share rows, and keeps each token's weight apart."""
+    try:
+        rows = tensors["embeddings"][tensors.get("mapping", slice(None))].astype(np.float32)
+        rows *= tensors.get("weights", np.ones(1))[:, None]
+    except (IndexError, ValueError) as error:
+        raise StoreError(f"the tensors of {entry.label} do not fit together") from error
+    return np.asarray(rows)
 
 
 def _from_bfloat16(block: Any) -> Floats:

@@ -4,6 +4,7 @@ Arrow parses each regular stretch of the file at once. A stretch with anything u
 is split line by line, which is also what finds the line to blame.
 """
 
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -25,7 +26,7 @@ _ARROW_BLOCK_BYTES = 1 << 20
 
 
 def read(entry: Entry, layout: Layout) -> Iterator[Batch]:
-    if layout.fields.keyed and entry.reading.options.words is None:
+    if layout.fields.keyed:
         return _TextReader(entry, layout).batches()
     count = sum(len(batch.keys) for batch in _TextReader(entry, layout).batches())
     return labelled(entry, count, (batch.vectors for batch in _TextReader(entry, layout).batches()))
@@ -45,6 +46,10 @@ class _TextReader:
                 batch = self._parse_at_once(stretch) or self._parse_by_line(stretch)
                 count += len(batch.keys)
                 yield batch
+                if not self._ends_whole and _ends_early(stretch):
+                    self._remarks.add(
+                        f"its last number, on line {self._line - 1}, is short and ends the file, so it may be truncated"
+                    )
         declared = self._layout.declared_rows
         if declared is not None and declared != count:
             mismatch = f"its header says {counted(declared, 'row')}, but it has {count:,}"
@@ -57,7 +62,7 @@ class _TextReader:
     def _stretches(self, stream: IO[bytes]) -> Iterator[bytes]:
         """The data in pieces that end where a record does."""
         returns_only = line_end(self._entry) == b"\r"
-        multiline = isinstance(self._fields, Delimited) and self._fields.delimiter != "\t"
+        multiline = isinstance(self._fields, Delimited)
         carried = stream.read(3).removeprefix(b"\xef\xbb\xbf")
         while (piece := stream.read(_STRETCH_BYTES)) or carried:
             self._ends_whole = bool(piece)
@@ -146,6 +151,12 @@ class _TextReader:
         cut = number == self._line - 1 and not self._ends_whole
         hint = f"the file ends inside that line, so it looks truncated; {DOWNLOAD_AGAIN}" if cut else ""
         return StoreError(f"line {number} of {self._entry.label} {fault}", hint)
+
+
+def _ends_early(line: bytes) -> bool:
+    """Whether the last number has fewer digits than all of the long ones before it."""
+    sizes = [len(number) for number in re.findall(rb"(?<=[\s,;-])\d[-+.\de]*", line[-400:])]
+    return len(sizes) > 2 and min(sizes[:-1]) > max(sizes[-1], 4)
 
 
 def _record_end(text: bytes, end: int) -> int:
