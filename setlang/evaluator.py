@@ -4,11 +4,11 @@ import functools
 import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 from typing import Any, TypeVar
 
 from setlang import stores
 from setlang.errors import KindError, SetlangError, UnknownNameError, did_you_mean
+from setlang.files import user_path
 from setlang.language.builtins import BUILTINS
 from setlang.language.functions import PythonFunction
 from setlang.language.interpreter import Interpreter, Listener
@@ -36,7 +36,7 @@ class Evaluator:
         client: Any = None,
     ) -> None:
         if encoder is not None and not isinstance(encoder, Encoder):
-            encoder = load_encoder(os.fspath(encoder))
+            encoder = load_encoder(str(encoder))
         self.session = Session(BUILTINS, io=io, encoder=encoder, client=client)
         if vectors is not None:
             self.session.use(stores.open(vectors, client=client))
@@ -54,13 +54,15 @@ class Evaluator:
 
     def run_file(self, path: str | os.PathLike[str], params: Mapping[str, Any] | None = None) -> Any:
         """Run a script, and give its last statement's value."""
-        return self.interpreter(params).run_file(Path(path))
+        return self.interpreter(params).run_file(user_path(path))
 
     def interpreter(self, params: Mapping[str, Any] | None = None, listener: Listener | None = None) -> Interpreter:
         """For shells, which show each statement's value as it comes."""
+        if params is not None and not hasattr(params, "items"):
+            raise KindError(f"params must map names to values, not be a {type(params).__name__}")
         return Interpreter(
             self.session,
-            {name: adopt(value, self.session) for name, value in (params or {}).items()},
+            {name: adopt(value, self.session) for name, value in ({} if params is None else params).items()},
             listener,
         )
 
@@ -69,7 +71,7 @@ class Evaluator:
         if function not in BUILTINS:
             raise UnknownNameError(f"unknown function {function}", did_you_mean(function, BUILTINS))
         values = {name: adopt(value, self.session) for name, value in keywords.items()}
-        return BUILTINS[function](self.session, *adopt(arguments, self.session), **values)
+        return BUILTINS[function](self.session, *(adopt(value, self.session) for value in arguments), **values)
 
     def set(self, words: Iterable[str]) -> WordSet:
         """The set of the words. Unknown ones are skipped with a warning."""
@@ -94,7 +96,7 @@ class Evaluator:
             except Exception as error:
                 raise SetlangError(f"{record.name} failed: {type(error).__name__}: {error}") from error
 
-        record = PythonFunction(guarded, name)
+        record = PythonFunction(guarded, name or getattr(function, "__name__", type(function).__name__ + " object"))
         try:
             signature, usage = inspect.signature(function), record.usage
         except (ValueError, TypeError, NameError) as error:

@@ -1,6 +1,7 @@
 """Reading text, writing atomically, and where setlang keeps its own files."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,6 +25,15 @@ def explained(action: str, path: object, kind: type[SetlangError] = SetlangError
         raise kind(f"cannot {action} {path}: {error.strerror or error}") from error
     except UnicodeDecodeError as error:
         raise kind(f"cannot {action} {path}: it is not UTF-8 text", "save it again as UTF-8") from error
+
+
+def user_path(name: str | os.PathLike[str]) -> Path:
+    """A path as a person gives it, with ~ for their home."""
+    if not isinstance(name, str | os.PathLike):
+        raise SetlangError(f"a path must be a string, not {name!r:.40}")
+    if re.search("[\0\ud800-\udc7f\udd00-\udfff]", os.fspath(name)):
+        raise SetlangError("this path has a character that no file name can")
+    return Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser raises on "~nobody"
 
 
 @contextmanager

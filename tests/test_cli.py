@@ -104,3 +104,8 @@ def test_tables_fit_and_align(width):
     assert max(map(text_width, lines)) < width
     assert len({text_width(line[: line.index(".")]) for line in lines[1:]}) == 1
     assert ("█" in lines[1], "…" in lines[3]) == (width == 80, width < 80)
+
+
+def test_a_parameter_in_braces_is_the_word_that_was_typed(cli):
+    Path("v.txt").write_text("a 1.0 0.0\n3.5 1.0 2.0\n3.50 2.0 1.0\n")
+    assert cli("--vectors", "v.txt", "--param", "w=3.50", "-e", "words({$w}); $w * 2")[1] == '["3.50"]\n7\n'

@@ -79,3 +79,28 @@ def test_the_starter_vectors(ev):
     assert STARTER.stat().st_size <= 13_000_000
     assert (round(len(ev.store), -3), ev.store.dim, ev.store.words[0]) == (40_000, 300, "the")
     assert {"brother-in-law", "well-being"} <= set(ev.store.words)
+
+
+def test_pandas_values(ev):
+    pandas = pytest.importorskip("pandas")
+    for dtype in (object, "string"):
+        assert ev.set(pandas.Series(["dog", None, "cat"], dtype=dtype)).words == ["dog", "cat"]
+    with pytest.raises(setlang.SetlangError, match="one of its columns"):
+        ev.set(pandas.DataFrame({"word": ["dog"]}))
+
+
+def test_a_path_passed_to_a_function_belongs_to_the_caller(ev):
+    Path("lib").mkdir()
+    for name, text in {
+        "lib/f.setq": 'def both(f) = read(f) + read("w.txt")',
+        "lib/w.txt": "in",
+        "w.txt": "out",
+    }.items():
+        Path(name).write_text(text)
+    assert ev.eval('include "lib/f.setq"; both("w.txt")') == ["out", "in"]
+
+
+def test_save_spares_the_vectors_in_use():
+    Path("v.txt").write_text("a 1.0 2.0\n")
+    with pytest.raises(setlang.SetlangError, match="vectors in use"):
+        setlang.Evaluator("v.txt", io=True).eval('save({a}, "v.txt")')

@@ -137,7 +137,7 @@ def test_bare_text_in_braces_is_a_word_and_printing_undoes_parsing():
     assert ev.eval(plan_text(combined.plan, {typed.plan: "$T"}), {"T": typed}).plan is combined.plan
 
 
-@pytest.mark.parametrize(("source", "advice"), [("{1,000}", '"1,000"'), ("Male = {1}; {Male}", "outside the braces")])
+@pytest.mark.parametrize(("source", "advice"), [("{1,000}", '"1,000"'), ("Male = {1}; {Male}", "span.Male")])
 def test_likely_slips_warn(source, advice):
     with pytest.warns(setlang.SetlangWarning, match=advice):
         setlang.Evaluator({"1": [1, 0], "000": [0, 1], "male": [1, 1]}).eval(source)
@@ -186,6 +186,8 @@ def test_a_script_cannot_include_itself(ev):
         ("nearest({dog, cat} & {algebra, theorem})", "the set is empty"),
         ("nearest({king} & ~{king, man})", "covers all of it"),
         ("nearest(strict({king} & {queen}))", "try plain &"),
+        ("nearest(soft({king}) & ({dog} & {algebra}))", "the set is empty"),
+        ("expand({king} & {})", "the set is empty"),
         ("nearest(~{king})", "bare complement"),
         ("nearest(span(nearest({king}, k=150)))", "try soft"),
     ],

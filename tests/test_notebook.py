@@ -6,7 +6,7 @@ import setlang
 
 
 def test_names_go_both_ways(run_cell):
-    run_cell("seeds = ['king', 'man']; k = 2; untouched = iter([1])")
+    run_cell("seeds = ['king', 'man']; k = 2; nearest = untouched = iter([1])")
     shown = run_cell("%%setq\nMale = {$seeds}\nnearest(Male, k=k)\nMale").outputs
     assert ["<table>" in output.data["text/html"] for output in shown] == [True, False]
     assert run_cell(

@@ -98,6 +98,8 @@ def test_errors_and_interrupts_keep_the_names(terminal):
         repl.wait_for_prompt()
     repl.enter("rank(A) * 50", "100")
     repl.enter(":names", "{king, man}")
+    repl.enter(":reset A", "takes nothing")
+    repl.enter("\x1b[200~setq> 6 * 7\n:names\x1b[201~", "{king, man}")
     repl.enter(":reset")
     repl.enter("A", "unknown name A")
 
@@ -139,7 +141,7 @@ def test_saved_work_replays_from_another_folder(terminal):
     Path("seeds.txt").write_text("b\n")
     Path("start.setq").write_text("A = {$first}\n")
     repl = terminal("-i", "start.setq", "--vectors", "v.txt", "--param", "first=a")
-    repl.enter('A = A | span(read("seeds.txt")); nearest(A); {oops}', "unknown word")
+    repl.enter('F = "seeds.txt"; F = read(F); A = A | span(F); nearest(A); {oops}', "unknown word")
     repl.enter("words(_)", '["c"]')
     repl.enter(":save start.setq", "already exists")
     repl.enter(":save out/work", "replay it")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from setlang.algebra.arrays import Floats, unit_rows
+from setlang.algebra.arrays import Floats, row_lengths, unit_rows
 from setlang.algebra.subspace import Subspace, main_directions, sum_space
 
 SPREAD_MARGIN = 1.1
@@ -65,8 +65,11 @@ def plain_intersection(operands: Sequence[Subspace]) -> Meeting:
         result = result.spanning(directions)
     if not excluded or not result.rank:
         return Meeting(result, apart)
-    remainder = (~sum_space(excluded)).project(result.directions)
-    result = result.spanning(main_directions(remainder, LEAST_REMAINDER))
+    barred = sum_space(excluded)
+    # Along the principal vectors, the remainders are already orthogonal.
+    mixes = np.linalg.svd(result.directions @ barred.directions.T)[0]
+    remainders = (~barred).project(mixes.T @ result.directions)
+    result = result.spanning(unit_rows(remainders[row_lengths(remainders) >= LEAST_REMAINDER]))
     return Meeting(result, apart, erased=not result.rank)
 
 

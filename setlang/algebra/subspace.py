@@ -92,10 +92,15 @@ def span(units: Floats, precision: float) -> Subspace:
 
 def sum_space(parts: Sequence[Subspace]) -> Subspace:
     """The sum of one or more uncomplemented subspaces."""
-    if len(parts) == 1:
-        return parts[0]
-    stacked = np.concatenate([part.directions for part in parts])
-    return parts[0].spanning(span(stacked, parts[0].tolerance).directions)
+    largest, *others = sorted(parts, key=lambda part: -part.rank)
+    if not others:
+        return largest
+    # Only what the others add is decomposed, so a set that grows a word at a time stays quick.
+    stacked = np.concatenate([part.directions for part in others])
+    added = span((~largest).project(stacked), largest.tolerance * 2**0.5).directions
+    # A direction that was barely there has picked up rounding along the largest part.
+    added = main_directions((~largest).project(added), 0.5)
+    return largest.spanning(np.concatenate([largest.directions, added]))
 
 
 def principal_angles(first: Subspace, second: Subspace) -> Floats:

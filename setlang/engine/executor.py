@@ -86,6 +86,9 @@ class _Compiler:
         return len(self._steps) - 1
 
     def _combine(self, operator: Literal["|", "&", "~"], inputs: list[int]) -> int:
+        empty = [at for at in inputs if isinstance(step := self._steps[at], Membership) and not step.subspace.rank]
+        if operator != "~" and empty and (operator == "&" or empty == inputs):
+            return empty[0]
         return inputs[0] if len(inputs) == 1 and operator != "~" else self._add(Combination(operator, tuple(inputs)))
 
     def _graded(self, listed: Words, negated: bool) -> Graded | None:

@@ -82,7 +82,7 @@ class Subspaces:
         vectors = self._vocabulary.vectors(self._vocabulary.members(lists))
         subspace = span(unit_rows(vectors), precision_of(vectors.dtype))
         return Outcome(
-            subspace.spanning(subspace.directions[:rank]), why_empty="it has no words; put some in the braces"
+            subspace.spanning(subspace.directions[:rank]), why_empty="it has no words, or its rank was cut to 0"
         )
 
 

@@ -3,7 +3,7 @@
 import inspect
 import types
 import typing
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
@@ -19,6 +19,7 @@ from setlang.results.terminal import value_text
 Declared = TypeVar("Declared", bound=Callable[..., Any])
 REQUIRED = inspect.Parameter.empty
 _UNFIT = object()
+_LISTS = (list, tuple, set, Sequence, Iterable)
 
 
 class Range(NamedTuple):
@@ -118,6 +119,8 @@ class PythonFunction(Function):
     def _unfit(self, name: str, value: Any, annotation: Any) -> KindError:
         wanted = describe(annotation)
         got = value_text(value)[:60] if is_number(value) or isinstance(value, str) else kind_of(value)
+        if isinstance(value, list) and "list" in wanted:
+            got = f"a list with {' and '.join(sorted({kind_of(item) for item in value}))} in it"
         hint = set_hint(value) if "a set" in wanted else ""
         if typing.get_origin(annotation) is Literal:
             hint = did_you_mean(str(value), typing.get_args(annotation))
@@ -140,9 +143,9 @@ def _convert(value: Any, annotation: Any, locate: Callable[[str], Path]) -> Any:
         elif origin is Literal:
             if isinstance(value, str | int) and value in details:
                 return value
-        elif origin in (list, Sequence):
+        elif origin in _LISTS:
             if (items := _convert_list(value, details[0] if details else Any, locate)) is not _UNFIT:
-                return items
+                return origin(items) if origin in (tuple, set) else items
         elif origin is int or origin is float:
             if is_number(value) and origin(value) == value:
                 return origin(value)
@@ -151,7 +154,7 @@ def _convert(value: Any, annotation: Any, locate: Callable[[str], Path]) -> Any:
                 return locate(value)
         elif origin is np.ndarray and isinstance(value, Vector):
             return np.array(value)
-        elif origin is Any or (isinstance(origin, type) and isinstance(value, origin)):
+        elif origin is Any or not isinstance(origin, type) or isinstance(value, origin):
             return value
     return _UNFIT
 
@@ -179,7 +182,7 @@ def describe(annotation: Any) -> str:
             phrases.append(f"{describe(details[0])}, {extent}")
         elif origin is Literal:
             phrases.append(f"one of {quoted([str(choice) for choice in details])}")
-        elif origin in (list, Sequence) and details:
+        elif origin in _LISTS and details:
             items = [f"{describe(item).removeprefix('a ')}s" for item in alternatives(details[0])]
             phrases.append(f"a list of {'words' if details[0] is str else ' or '.join(items)}")
         elif origin is not type(None):

@@ -1,11 +1,8 @@
 """Runs statements: gives each node of the syntax tree its value."""
 
-import os
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from setlang import limits, stores
 from setlang.errors import (
@@ -14,16 +11,15 @@ from setlang.errors import (
     LimitError,
     SetlangError,
     UnknownNameError,
-    did_you_mean,
-    warn,
 )
-from setlang.files import open_text
+from setlang.files import open_text, user_path
 from setlang.language import operators
-from setlang.language.functions import REQUIRED, Formal, Function, PythonFunction
+from setlang.language.braces import braced_set
+from setlang.language.functions import REQUIRED, Formal, PythonFunction
+from setlang.language.scope import DefinedFunction, Scope
 from setlang.language.session import Session
-from setlang.language.values import Filter, WordSet, bounded_list, kind_of, listed_set
+from setlang.language.values import Filter, bounded_list, kind_of
 from setlang.results.terminal import value_text
-from setlang.results.values import Ranking
 from setlang.stores.opening import is_name
 from setlang.stores.options import options_from
 from setlang.syntax import nodes
@@ -31,25 +27,6 @@ from setlang.syntax.parser import parse
 
 # Told of each statement once it has run, with its value and the folder that its paths start from.
 Listener = Callable[[nodes.Statement, Any, Path], None]
-
-
-class Scope(NamedTuple):
-    """What the free parts of an expression mean."""
-
-    names: Mapping[str, Any]
-    functions: Mapping[str, Function]
-    parameters: Mapping[str, Any]
-    folder: Path
-
-
-@dataclass
-class DefinedFunction(Function):
-    name: str
-    formals: Sequence[Formal]
-    body: nodes.Node
-    scope: Scope
-    # The nodes that one call evaluates. With no loops or recursion, that is known beforehand.
-    steps: int
 
 
 class Interpreter:
@@ -62,7 +39,7 @@ class Interpreter:
 
     def run(self, text: str, name: str = "<input>", folder: Path = Path()) -> Any:
         """The last statement's value. Nothing runs unless all of the text parses."""
-        scope = Scope(self._session.names, self._session.functions, self._parameters, folder)
+        scope = Scope(self._session, self._session.names, self._session.functions, self._parameters, folder)
         value = None
         for statement in parse(text, name):
             try:
@@ -84,9 +61,9 @@ class Interpreter:
             )
         with open_text(path) as stream:
             text = stream.read(limits.SOURCE_CHARACTERS + 1)
-        if path.resolve() in self._scripts:
+        if any(map(path.samefile, self._scripts)):
             raise SetlangError(f"{path} includes itself")
-        self._scripts.append(path.resolve())
+        self._scripts.append(path)
         try:
             return self.run(text, str(path), path.parent)
         finally:
@@ -100,21 +77,25 @@ class Interpreter:
                     self._session.names[getattr(statement, "name", "_")] = value
                 return value
             case nodes.Definition():
-                self._session.functions[statement.name] = self._define(statement, scope)
+                formals = [
+                    Formal(formal.name, REQUIRED if formal.value is None else self._evaluate(formal.value, scope))
+                    for formal in statement.formals
+                ]
+                self._session.functions[statement.name] = scope.define(statement, formals)
             case nodes.Assertion():
                 return self._assert(statement.condition, scope)
             case nodes.Include():
-                return self.run_file(self._locate(self._text(statement.path, scope), scope))
+                return self.run_file(self._locate(self._text(statement.path, scope), scope.folder))
             case nodes.Use():
                 self._use(statement, scope)
         return None
 
     def _use(self, statement: nodes.Use, scope: Scope) -> None:
         source = self._text(statement.source, scope)
-        path = self._locate(source, scope)
+        path = self._locate(source, scope.folder)
         options = {option.name: self._evaluate(option.value, scope) for option in statement.options if option.value}
         if isinstance(options.get("words"), str):
-            options["words"] = self._locate(options["words"], scope)
+            options["words"] = self._locate(options["words"], scope.folder)
         try:
             options_from(options)
             self._session.use(stores.open(source if is_name(source) else path, client=self._session.client, **options))
@@ -133,16 +114,15 @@ class Interpreter:
             raise KindError(f"a path must be a string, not {kind_of(value)}", span=node.span)
         return value
 
-    def _locate(self, name: str, scope: Scope) -> Path:
+    def _locate(self, name: str, folder: Path) -> Path:
         """Every path in source text comes through here."""
         if not self._session.io:
             raise SetlangError(
                 "this evaluator does not let source text reach files",
                 "the host can pass io=True to Evaluator",
             )
-        if "\0" in name or any("\ud800" <= letter < "\udc80" or "\udd00" <= letter <= "\udfff" for letter in name):
-            raise SetlangError("this path has a character that no file name can")
-        return scope.folder / os.path.expanduser(name)  # noqa: PTH111 - Path.expanduser raises on "~nobody"
+        self._session.paths.add(name)
+        return folder / user_path(name)
 
     def _assert(self, condition: nodes.Node, scope: Scope) -> bool:
         detail = ""
@@ -166,39 +146,6 @@ class Interpreter:
             raise AssertionFailed(f"assertion failed{detail}", span=condition.span)
         return True
 
-    def _define(self, definition: nodes.Definition, scope: Scope) -> DefinedFunction:
-        """Capture what the body's names mean now, so that redefining them later changes nothing."""
-        formals = [
-            Formal(formal.name, REQUIRED if formal.value is None else self._evaluate(formal.value, scope))
-            for formal in definition.formals
-        ]
-        names: dict[str, Any] = dict.fromkeys(formal.name for formal in formals)
-        functions: dict[str, Function] = {}
-        steps, callees = 0, set()
-        for node in nodes.walk(definition.body):
-            steps += 1
-            if isinstance(node, nodes.Call):
-                if node.function.name == definition.name and definition.name not in {
-                    *scope.functions,
-                    *self._session.builtins,
-                }:
-                    raise SetlangError("a function cannot call itself", span=node.function.span)
-                callee = functions[node.function.name] = self._function(node.function, scope)
-                steps += callee.steps if isinstance(callee, DefinedFunction) else 0
-                callees.add(node.function)
-            elif isinstance(node, nodes.Name) and node not in callees and node.name not in names:
-                names[node.name] = self._name(
-                    node,
-                    scope._replace(names={**names, **scope.names}) if node.name not in scope.names else scope,
-                )
-        if steps > limits.FUNCTION_STEPS:
-            raise LimitError(
-                f"one call of {definition.name} would take more than the limit of {limits.FUNCTION_STEPS:,} steps"
-            )
-        return DefinedFunction(
-            definition.name, formals, definition.body, scope._replace(names=names, functions=functions), steps
-        )
-
     def _evaluate(self, node: nodes.Node, scope: Scope) -> Any:
         self._depth += 1
         try:
@@ -208,9 +155,9 @@ class Interpreter:
                 case nodes.Literal():
                     return node.value
                 case nodes.Name():
-                    return self._name(node, scope)
+                    return scope.value_of(node)
                 case nodes.WordList():
-                    return self._word_list(node, scope)
+                    return braced_set(node, scope)
                 case nodes.Call():
                     return self._call(node, scope)
                 case nodes.Infix():
@@ -222,72 +169,12 @@ class Interpreter:
                 case nodes.List():
                     return bounded_list([self._evaluate(item, scope) for item in node.items])
             assert isinstance(node, nodes.Parameter)
-            return self._parameter(node, scope)
+            return scope.parameter_of(node)
         except SetlangError as error:
             error.span = error.span or node.span
             raise
         finally:
             self._depth -= 1
-
-    def _name(self, node: nodes.Name, scope: Scope) -> Any:
-        name = node.name
-        if name in scope.names:
-            return scope.names[name]
-        hints = [did_you_mean(name, [*scope.names, "true", "false"])]
-        if name in scope.functions or name in self._session.builtins:
-            hints.append(f"{name} is a function: {self._function(node, scope).usage}")
-        elif name == "_":
-            hints = ["_ is the last value shown, and there is none yet"]
-        elif name in self._session.store or not hints[0]:
-            hints.append(f'as a word, write "{name}"; as a set, write {{{name}}}')
-        raise UnknownNameError(f"unknown name {name}", *hints, span=node.span)
-
-    def _function(self, node: nodes.Name, scope: Scope) -> Function:
-        function = scope.functions.get(node.name) or self._session.builtins.get(node.name)
-        if isinstance(function, Function):
-            return function
-        hint = did_you_mean(node.name, [*scope.functions, *self._session.builtins])
-        if node.name in scope.names:
-            hint = f"{node.name} is {kind_of(scope.names[node.name])}, which cannot be called"
-        raise UnknownNameError(f"unknown function {node.name}", hint, span=node.span)
-
-    def _parameter(self, node: nodes.Parameter, scope: Scope) -> Any:
-        for parameters in (scope.parameters, self._parameters):
-            if node.name in parameters:
-                return parameters[node.name]
-        hint = did_you_mean(node.name, scope.parameters) or f"pass --param {node.name}=VALUE, or params= in Python"
-        if node.name in scope.names:
-            hint = f"{node.name} is a name, so it takes no $; span({node.name}) makes a set from a list"
-        raise UnknownNameError(f"the parameter ${node.name} has no value", hint, span=node.span)
-
-    def _word_list(self, node: nodes.WordList, scope: Scope) -> WordSet:
-        words: list[str] = []
-        typed: set[str] = set()
-        for member in node.members:
-            if isinstance(member, nodes.Parameter):
-                words += _words_in(self._parameter(member, scope), member)
-                continue
-            words.append(word := str(member.value))
-            typed.add(word)
-            if isinstance(scope.names.get(word), WordSet | list) and member.span.text == word:
-                warn(
-                    f"in braces, {word} is a word and not the name {word}",
-                    f'for the set, write {word} outside the braces; for the word, "{word}"',
-                    span=member.span,
-                )
-        if thousands := re.search(r"[{,\s](\d{1,3}(,\d{3})+)\s*[,}]", node.span.text):
-            warn(
-                f"{thousands[1]} is read as separate words",
-                f'for one word, write "{thousands[1]}"',
-                span=node.span,
-            )
-        try:
-            return listed_set(self._session, words, set(words) - typed, span=node.span)
-        except SetlangError as error:
-            unknown = getattr(error, "words", ())
-            spans = [member.span for member in node.members if getattr(member, "value", None) in unknown]
-            error.span = spans[0].to(spans[-1]) if spans else None
-            raise
 
     def _infix(self, node: nodes.Infix, scope: Scope) -> Any:
         values = [self._evaluate(operand, scope) for operand in node.operands]
@@ -307,24 +194,26 @@ class Interpreter:
         return operators.combine(symbol, values)
 
     def _call(self, node: nodes.Call, scope: Scope) -> Any:
-        function = self._function(node.function, scope)
+        function = scope.function_of(node.function)
         places = dict(zip((formal.name for formal in function.formals), node.arguments))
         places.update((keyword.name, keyword) for keyword in node.keywords)
         try:
             given = function.bind(node.arguments, {keyword.name: keyword.value for keyword in node.keywords})
             values = {name: self._evaluate(argument, scope) for name, argument in given.items()}
             if isinstance(function, PythonFunction):
-                return function.run(self._session, values, lambda name: self._locate(name, scope))
+                # A path that is passed into a function was named by the script that is running.
+                typed = [argument.value for argument in given.values() if isinstance(argument, nodes.Literal)]
+                running = self._scripts[-1].parent if self._scripts else Path()
+                return function.run(
+                    self._session, values, lambda name: self._locate(name, scope.folder if name in typed else running)
+                )
         except SetlangError as error:
             if error.span is None and error.argument in places:
                 error.span = places[error.argument].span
             raise
         assert isinstance(function, DefinedFunction)
-        defaults = {formal.name: formal.default for formal in function.formals}
         try:
-            return self._evaluate(
-                function.body, function.scope._replace(names={**function.scope.names, **defaults, **values})
-            )
+            return self._evaluate(function.body, function.scope_for(values, scope))
         except SetlangError as error:
             earlier = [hint for hint in error.hints if not hint.startswith("this happened in")]
             error.hints = [
@@ -332,16 +221,3 @@ class Interpreter:
                 f"this happened in {function.name}, called at {node.span.source.name}:{node.span.line}",
             ]
             raise
-
-
-def _words_in(value: Any, parameter: nodes.Parameter) -> list[str]:
-    items = value.words if isinstance(value, Ranking) else value if isinstance(value, list) else [value]
-    for item in items:
-        if not isinstance(item, str) and not operators.is_number(item):
-            hint = f"use ${parameter.name} outside the braces" if isinstance(item, WordSet) else ""
-            raise KindError(
-                f"in braces, ${parameter.name} must be a word or a list of words, not {kind_of(item)}",
-                hint,
-                span=parameter.span,
-            )
-    return [str(item) for item in items if item != "" or len(items) == 1]

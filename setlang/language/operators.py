@@ -113,11 +113,11 @@ def infix(symbol: str, left: Any, right: Any) -> Any:
     both = {"number" if is_number(value) else kind_of(value) for value in (left, right)}
     if symbol == "in":
         if isinstance(left, str) and isinstance(right, list | Ranking):
-            return left in (right.words if isinstance(right, Ranking) else right)
+            return left in right
         return need_set(symbol, right).membership(left)
     if symbol in _COMPARISONS:
         ordered = both in ({"number"}, {"a set"})
-        if ordered or (symbol in ("==", "!=") and len(both) == 1 and not isinstance(left, Vector)):
+        if ordered or (symbol in ("==", "!=") and len(both) == 1):
             return bool(_COMPARISONS[symbol](left, right))
     elif both == {"a set"} and symbol == "-":
         return left - right
@@ -131,7 +131,7 @@ def infix(symbol: str, left: Any, right: Any) -> Any:
     elif "a set" in both:
         hint = set_hint(left) or set_hint(right)
     elif "a string" in both and symbol in _ARITHMETIC:
-        hint = 'for arithmetic on words, write vec("word")'
+        hint = 'put parentheses around a membership, as in 2 * ("w" in A); for arithmetic on words, write vec("w")'
     raise KindError(f"{symbol} does not work on {kind_of(left)} and {kind_of(right)}", hint)
 
 

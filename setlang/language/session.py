@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 from setlang import stores
 from setlang.algebra.arrays import Floats
 from setlang.engine.executor import Executor
 from setlang.engine.plan import Plan
+from setlang.errors import KindError
 from setlang.stores import Store
 from setlang.text.encoder import Encoder, load_encoder
 
@@ -21,6 +22,13 @@ class Session:
         self.names: dict[str, Any] = {}
         # Those that the host registered or the source defined. They hide builtins of the same name.
         self.functions: dict[str, Any] = {}
+        # Each string that has been used as a path, so that a saved script can pin it down.
+        self.paths: set[str] = set()
+
+    def __reduce__(self) -> NoReturn:
+        raise KindError(
+            "sets and evaluators hold their vectors open, so they cannot be pickled", "keep a set's words or its source"
+        )
 
     @cached_property
     def _executor(self) -> Executor:

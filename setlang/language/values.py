@@ -61,12 +61,15 @@ class WordSet(Displayed):
     def __contains__(self, word: object) -> NoReturn:
         raise KindError("Python's `in` would turn any score into True", "use a_set.membership(word)")
 
+    def __deepcopy__(self, memo: object) -> "WordSet":
+        return self
+
     def __bool__(self) -> NoReturn:
         raise KindError("a set is neither true nor false", "use a_set.membership(word), or a_set.rank for emptiness")
 
     def _call(self, builtin: str, *arguments: Any, **keywords: Any) -> Any:
         values = {name: adopt(value, self.session) for name, value in keywords.items() if value is not None}
-        return self.session.builtins[builtin](self.session, self, *adopt(arguments, self.session), **values)
+        return self.session.builtins[builtin](self.session, self, *arguments, **values)
 
     def nearest(
         self,
@@ -187,6 +190,9 @@ class Vector(Displayed):
     values: Floats
     words: tuple[str, ...] = ()
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Vector) and np.array_equal(self.values, other.values)
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.array(self.values, dtype)
 
@@ -259,7 +265,7 @@ def kind_of(value: object) -> str:
 
 def adopt(value: Any, session: Session, depth: int = 0) -> Any:
     """A value from Python, as the language holds it."""
-    if isinstance(value, np.generic):
+    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and not value.ndim):
         value = value.item()
     if value is None or isinstance(value, str | bool | Vector | Table | Column | dict):
         return value
@@ -270,14 +276,20 @@ def adopt(value: Any, session: Session, depth: int = 0) -> Any:
     if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "fiu":
         return Vector(finite(value.astype(np.float64)))
     if isinstance(value, bytes) or not isinstance(value, Iterable):
-        return str(value) if hasattr(value, "__fspath__") else value
+        return None if _is_missing(value) else str(value) if hasattr(value, "__fspath__") else value
+    if hasattr(value, "columns"):
+        raise KindError("a DataFrame is not a list", 'pass one of its columns, as in frame["word"]')
     if depth > _LIST_DEPTH:
         raise LimitError(f"lists nest deeper than the limit of {_LIST_DEPTH}")
     items = sorted(value, key=str) if isinstance(value, set | frozenset) else list(value)
-    if set(map(type, items)) <= {str}:
+    if (kinds := set(map(type, items))) <= {str}:
         return items
-    # pandas writes a missing text as NaN.
-    return ["" if isinstance(item, float) and item != item else adopt(item, session, depth + 1) for item in items]
+    return ["" if str in kinds and _is_missing(item) else adopt(item, session, depth + 1) for item in items]
+
+
+def _is_missing(value: object) -> bool:
+    """How Python and pandas write a gap among texts."""
+    return value is None or type(value).__name__ == "NAType" or (isinstance(value, float) and value != value)
 
 
 def finite(value: Any) -> Any:
@@ -286,7 +298,7 @@ def finite(value: Any) -> Any:
         return value
     if not np.all(abs(value) < 1e300):
         raise SetlangError("a number is too large, or is not a number at all")
-    return value if isinstance(value, np.ndarray) else float(value)
+    return value if isinstance(value, np.ndarray | float) else float(value)
 
 
 def bounded_list(items: list[Any]) -> list[Any]:

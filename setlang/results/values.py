@@ -88,6 +88,9 @@ class Ranking(Table):
     def _row_columns(self) -> list[list[Any]]:
         return [self.words, self.scores]
 
+    def __contains__(self, item: object) -> bool:
+        return item in self.words if isinstance(item, str) else super().__contains__(item)
+
     @property
     def words(self) -> list[str]:
         return self.columns["word"]

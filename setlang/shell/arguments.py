@@ -92,13 +92,23 @@ def evaluator_from(arguments: argparse.Namespace) -> Evaluator:
     return Evaluator(store, encoder=encoder, io=True, client=client)
 
 
+class _TypedNumber(float):
+    """In braces it is the word that was typed: 3.50, and not 3.5."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __str__(self) -> str:
+        return self._text
+
+
 def parameter(argument: str) -> tuple[str, Any]:
     """`NAME=VALUE`. A JSON number, boolean, string or list is that, and anything else is text."""
     name, equals, text = typed_text(argument).partition("=")
     if not equals or not name.removeprefix("$").isidentifier():
         raise argparse.ArgumentTypeError("must be NAME=VALUE")
     try:
-        value = json.loads(text, parse_constant=str)
+        value = json.loads(text, parse_constant=str, parse_float=_TypedNumber)
     except (ValueError, RecursionError):
         value = text
     return name.removeprefix("$"), text if value is None or isinstance(value, dict) else value

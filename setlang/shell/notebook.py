@@ -16,6 +16,22 @@ class _CellFailed(SetlangError):
         return f"error: {self}".splitlines()
 
 
+def _free_in(source: str) -> tuple[set[str], set[str]]:
+    """The names and the parameters that source text takes from outside."""
+    names: set[str] = set()
+    parameters: set[str] = set()
+    assigned: set[str] = set()
+    for statement in parse(source, "<cell>"):
+        parts = list(nodes.walk(statement))
+        callees = {part.function for part in parts if isinstance(part, nodes.Call)}
+        bound = assigned | {formal.name for formal in getattr(statement, "formals", ())}
+        names |= {part.name for part in parts if isinstance(part, nodes.Name) and part not in callees} - bound
+        parameters |= {part.name for part in parts if isinstance(part, nodes.Parameter)}
+        if isinstance(statement, nodes.Assignment):
+            assigned.add(statement.name)
+    return names, parameters
+
+
 def install(shell: Any) -> None:
     from IPython.core.magic import no_var_expand
     from IPython.display import display
@@ -38,13 +54,11 @@ def install(shell: Any) -> None:
             if not isinstance(evaluator, Evaluator):
                 raise SetlangError(f"{line.strip()} is not a setlang.Evaluator")
             source = line if cell is None else cell
-            # Only the names that the cell mentions are touched: reading others could use up an iterator.
-            parameters = {}
-            for node in (node for statement in parse(source, "<cell>") for node in nodes.walk(statement)):
-                if isinstance(node, nodes.Parameter) and node.name in namespace:
-                    parameters[node.name] = namespace[node.name]
-                elif isinstance(node, nodes.Name) and node.name != "_" and node.name in namespace:
-                    evaluator[node.name] = namespace[node.name]
+            # Only the names that the cell reads are touched, since reading one can use up an iterator.
+            names, wanted = _free_in(source)
+            for name in (names & namespace.keys()) - {"_"}:
+                evaluator[name] = namespace[name]
+            parameters = {name: namespace[name] for name in wanted & namespace.keys()}
             with reporting():
                 value = evaluator.interpreter(parameters, share).run(source, "<cell>")
         except SetlangError as error:

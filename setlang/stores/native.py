@@ -65,6 +65,7 @@ class NativeStore(ArrayStore):
             self._sections = {name: self._section(**entry) for name, entry in self.manifest["sections"].items()}
             self.verify(_CHECKED_ON_OPENING)
             self.release()
+            self.files = [str(path.absolute()), *self.manifest.get("stamps", ())]
             sketch = Sketch(*(self._sections[name] for name in Sketch._fields))
             traits = Traits(**self.manifest["traits"])
             super().__init__(path.name, KeyIndex(self._sections), self._sections["vectors"], sketch, traits)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from setlang.errors import StoreError, did_you_mean
-from setlang.files import explained
+from setlang.files import explained, user_path
 from setlang.stores import native, shards
 from setlang.stores.arrays import in_memory
 from setlang.stores.cache import cached
@@ -84,7 +84,7 @@ def _locate(source: Any, options: Options, client: Any) -> tuple[Any, Options]:
         if not Path(source).exists():
             raise StoreError(f"{source} has not been downloaded", f"run: setlang fetch {source}")
 
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises on "~nobody"
+    path = user_path(source)
     if options.words is not None:
         options = replace(options, words=str(Path(options.words).absolute()))
     with explained("open", path, StoreError):

@@ -43,6 +43,8 @@ class Store(ABC):
 
     name: str = "custom vectors"
     traits: Traits = Traits()
+    # The files that it was read from, which nothing should overwrite.
+    files: Sequence[str] = ()
 
     @property
     @abstractmethod

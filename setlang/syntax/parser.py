@@ -20,7 +20,7 @@ _SHORT_TEXT = 2000
 _OPENING = {"LPAR", "LSQB", "LBRACE"}
 _CLOSING = {"RPAR", "RSQB", "RBRACE"}
 _OPERATORS = {"OR", "AND", "NOT", "PLUS", "MINUS", "TIMES", "IN", "COMPARE", "EQUALS", "_COMMA"}
-_ALIASES = {"¬": "~", "∩": "&", "∪": "|", "∈": "in", "⊆": "<="}
+ALIASES = {"¬": "~", "∩": "&", "∪": "|", "∈": "in", "⊆": "<="}
 
 # Lark gives its callbacks no context, and one parser serves every thread.
 _source: ContextVar[Source] = ContextVar("source")
@@ -151,7 +151,7 @@ class _Builder:
     formal = keyword
 
     def expression(self, children: list[Any]) -> nodes.Infix:
-        operators = tuple(_ALIASES.get(token, str(token)) for token in children[1::2])
+        operators = tuple(ALIASES.get(token, str(token)) for token in children[1::2])
         return nodes.Infix(_span(children[0], children[-1]), operators, tuple(children[::2]))
 
     membership = product = union = intersection = expression
@@ -169,7 +169,7 @@ class _Builder:
 
     def prefix(self, children: list[Any]) -> nodes.Node:
         operator, operand = children
-        return nodes.Prefix(_span(operator, operand), _ALIASES.get(operator, str(operator)), operand)
+        return nodes.Prefix(_span(operator, operand), ALIASES.get(operator, str(operator)), operand)
 
     def word_list(self, children: list[Any]) -> nodes.Node:
         opening, members, closing = children

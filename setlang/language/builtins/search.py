@@ -22,6 +22,7 @@ from setlang.stores import Store
 # In a span with this share of the dimensions, an unrelated word already scores about 0.6.
 _LARGE_SHARE = 0.3
 _FEWEST_DIMENSIONS = 20
+_EMPTY = "the set is empty: a list that it needs has no words, or an & inside it has no directions"
 
 
 @builtin("nearest({king, man, boy} & ~{king, queen, royal}, k=5)")
@@ -77,7 +78,7 @@ def expand(
         candidates = _candidates(executor, among)
         query = expansion_query(executor, S.plan, accepted, rejected, candidates)
         (ranked,) = engine.rank(executor.vocabulary, [query], k, candidates)
-        return _presented(executor.store, ranked, None, [])
+        return _presented(executor.store, ranked, None, [_EMPTY] * _is_empty(query.score))
 
 
 @builtin('where("price", max=50) & where("colour", ["red", "blue"])')
@@ -108,11 +109,13 @@ def _query(executor: Executor, subject: WordSet | Vector, seeds: bool) -> Query:
     return Query(score, NO_WORDS if seeds else Members(subject.words, executor.store.lookup(subject.words)))
 
 
+def _is_empty(score: Score) -> bool:
+    return score.subspace is not None and not score.subspace.rank
+
+
 def _notes(subject: WordSet | Vector, score: Score) -> list[str]:
-    if isinstance(subject, Vector) or score.subspace is None:
-        return []
-    if subject.plan.graded:
-        return [] if score.subspace.rank else ["the set is empty: it has no words"]
+    if isinstance(subject, Vector) or subject.plan.graded:
+        return [_EMPTY] * _is_empty(score)
     subspace, notes = subject.subspace, subject.notes
     if subspace.complemented and subspace.rank:
         notes.append("a bare complement holds nearly everything, so its top words are just unrelated; try A & ~B")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 from setlang.engine.printing import plan_text
 from setlang.errors import SetlangError, did_you_mean
 from setlang.evaluator import Evaluator
-from setlang.files import write_text
+from setlang.files import user_path, write_text
 from setlang.language.operators import TOPICS, Topic
 from setlang.language.session import Session
 from setlang.language.values import WordSet, kind_of
@@ -18,6 +18,7 @@ from setlang.results.values import Summary, Table
 from setlang.shell.facts import store_facts
 from setlang.shell.output import Printer, tell
 from setlang.shell.repl.transcript import Transcript
+from setlang.syntax.parser import ALIASES
 from setlang.syntax.quoting import quote
 
 
@@ -40,6 +41,7 @@ class Command(NamedTuple):
 
 
 COMMANDS: dict[str, Command] = {}
+_SAME_TOPIC = {**ALIASES, ">=": "<=", "<": "<=", ">": "<=", "!=": "==", "{": "{}", "+": "-", "*": "-", "/": "-"}
 
 
 def _command(name: str, takes: str = "") -> Callable[[Callable[[Shell, str], None]], None]:
@@ -56,6 +58,8 @@ def dispatch(shell: Shell, line: str) -> None:
     )
     if len(matches) != 1:
         raise SetlangError(f"there is no command :{name}", did_you_mean(name, COMMANDS), ":help lists the commands")
+    if rest.strip() and not COMMANDS[matches[0]].takes:
+        raise SetlangError(f":{matches[0]} takes nothing after it")
     COMMANDS[matches[0]].run(shell, rest.strip())
 
 
@@ -79,7 +83,7 @@ def _help(shell: Shell, wanted: str) -> None:
     topics = _topics(session)
     if wanted.startswith(":") and (command := COMMANDS.get(wanted[1:])):
         lines = [f"{wanted} {command.takes}", command.description]
-    elif topic := topics.get(wanted.removesuffix("()")):
+    elif topic := topics.get(_SAME_TOPIC.get(wanted, wanted.removesuffix("()"))):
         paragraphs = [" ".join(paragraph.split()) for paragraph in topic.description.split("\n\n")]
         lines = [topic.usage, "", *paragraphs, *(["", f"Try: {topic.example}"] if topic.example else [])]
     elif wanted:
@@ -144,17 +148,17 @@ def timed(shell: Shell, source: str) -> None:
 
 
 def _path(text: str) -> Path:
-    return Path(text.strip('"')).expanduser()
+    return user_path(text.strip("\"'"))
 
 
 @_command("save", "FILE")
 def _save(shell: Shell, argument: str) -> None:
     """Save the work so far as a script"""
-    name = argument.replace("--force", "").strip()
+    name, forced = re.subn(r"(^|\s+)--force($|\s+)", "", argument)
     if not name:
         raise SetlangError(":save needs a file", "write :save work.setq")
     path = _path(name) if _path(name).suffix else _path(name).with_suffix(".setq")
-    write_text(path, shell.transcript.script(path), overwrite="--force" in argument or path in shell.saved)
+    write_text(path, shell.transcript.script(path), overwrite=bool(forced) or path in shell.saved)
     shell.saved.add(path)
     tell("note", f"saved; replay it with: setlang {path}")
 

@@ -1,5 +1,6 @@
 """Reads, runs and prints, and survives whatever goes wrong."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -79,12 +80,14 @@ class Repl:
                 return
 
     def _handle(self, text: str) -> None:
-        word, _, rest = text.strip().removesuffix("()").partition(" ")
+        word, _, rest = re.sub(r"^(\w+)\((\w*)\)$", r"\1 \2", text.strip()).partition(" ")
         if word in _BARE_COMMANDS and word not in self.evaluator and not rest.startswith("="):
             text = f"{_BARE_COMMANDS[word]} {rest}"
-        if text.lstrip().startswith(":"):
-            commands.dispatch(self, text.strip())
-        elif self.timing and text.strip():
-            commands.timed(self, text)
-        else:
-            self.execute(text)
+        # A paste can have commands among its lines, and the prompts of a transcript.
+        for piece in re.split(r"(?m)^ *(:\w.*)$", re.sub(r"(?m)^(setq| \.\.\.)> ", "", text)):
+            if piece.startswith(":"):
+                commands.dispatch(self, piece.strip())
+            elif self.timing and piece.strip():
+                commands.timed(self, piece)
+            else:
+                self.execute(piece)

@@ -1,20 +1,18 @@
 """Remembers the statements that ran, and writes them as a script that replays to the same results."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from setlang.escaping import without_passwords
-from setlang.language.functions import alternatives
+from setlang.files import user_path
 from setlang.language.session import Session
-from setlang.stores.opening import is_name
+from setlang.stores.opening import STARTER_NAME, is_name
 from setlang.syntax import nodes
 from setlang.syntax.parser import parse
 from setlang.syntax.quoting import quote
-
-# Source text, and paths that are written relative to wherever the script is saved.
-Piece = str | Path
 
 
 def _literal(value: Any) -> str:
@@ -26,84 +24,66 @@ def _literal(value: Any) -> str:
 class Transcript:
     def __init__(self, session: Session, parameters: Mapping[str, Any]) -> None:
         self._session, self._parameters = session, parameters
-        self._opening: list[list[Piece]] = []
-        self._statements: list[tuple[nodes.Statement, list[Piece]]] = []
+        self._comments: list[str] = []
+        # Each statement's text, and the folder that its paths start from.
+        self._statements: list[tuple[str, Path]] = []
 
     def start_from(self, vectors: str | None, options: Mapping[str, Any], encoder: str | None) -> None:
         """Begin with what the command line chose."""
         if encoder:
-            self._opening.append([f"# Run this with --encoder {quote(encoder)}"])
+            self._comments.append(f"# Run this with --encoder {quote(encoder)}")
         if vectors is not None or options:
+            self._session.paths.update(filter(None, [vectors, options.get("words")]))
             settings = "".join(f", {name}={_literal(value)}" for name, value in options.items())
-            self.add(parse(f"use {quote(vectors or 'starter')}{settings}")[0], Path())
+            self._statements.append((f"use {quote(vectors or STARTER_NAME)}{settings}", Path.cwd()))
 
     def add(self, statement: nodes.Statement, folder: Path) -> None:
+        """Parameters are written out, and so are the names in a `use`, which outlives them after a reset."""
+
+        def written_out(node: nodes.Node) -> str | None:
+            if isinstance(node, nodes.Name) and isinstance(statement, nodes.Use) and node.name in self._session.names:
+                return _literal(self._session.names[node.name])
+            if isinstance(node, nodes.WordList) and any(isinstance(one, nodes.Parameter) for one in node.members):
+                values = [
+                    self._parameters.get(one.name, []) if isinstance(one, nodes.Parameter) else one.value
+                    for one in node.members
+                ]
+                words = [str(word) for value in values for word in (value if isinstance(value, list) else [value])]
+                return f"span({_literal(words)})"
+            if isinstance(node, nodes.Parameter) and node.name in self._parameters:
+                return _literal(self._parameters[node.name])
+            return None
+
         # An included script's statements are added one by one, so the saved script stands alone.
-        if isinstance(statement, nodes.Include):
-            return
-        text, position = statement.span.source.text, statement.span.start
-        pieces: list[Piece] = []
-        for node, replacement in sorted(
-            dict(self._replacements(statement, folder)).items(), key=lambda item: item[0].span.start
-        ):
-            if node.span.start >= position:
-                pieces += [text[position : node.span.start], replacement]
-                position = node.span.end
-        self._statements.append((statement, [*pieces, text[position : statement.span.end]]))
+        if not isinstance(statement, nodes.Include):
+            self._statements.append((_rewritten(statement, written_out), folder.absolute()))
 
     def keep_only_vectors(self) -> None:
-        self._statements = [entry for entry in self._statements if isinstance(entry[0], nodes.Use)][-1:]
-
-    def _replacements(self, statement: nodes.Statement, folder: Path) -> Iterator[tuple[nodes.Node, Piece]]:
-        """Parameters become their values, and paths are pinned down. Later entries win."""
-        every = list(nodes.walk(statement))
-        for node in every:
-            if isinstance(node, nodes.Parameter) and node.name in self._parameters:
-                yield node, _literal(self._parameters[node.name])
-        for node in every:
-            if isinstance(node, nodes.WordList) and any(isinstance(member, nodes.Parameter) for member in node.members):
-                values = [self._value(member) for member in node.members]
-                words = [str(word) for value in values for word in (value if isinstance(value, list) else [value])]
-                yield node, f"span({_literal(words)})"
-            for place in self._paths_in(node):
-                path = (
-                    self._value(place)
-                    if not isinstance(statement, nodes.Definition) or isinstance(place, nodes.Literal)
-                    else None
-                )
-                if (
-                    isinstance(path, str)
-                    and not (isinstance(node, nodes.Use) and is_name(path))
-                    and not path.startswith("~")
-                ):
-                    yield place, quote(path) if Path(path).is_absolute() else (folder / path).absolute()
-
-    def _value(self, node: nodes.Node | None) -> Any:
-        if isinstance(node, nodes.Name | nodes.Parameter):
-            return (self._session.names if isinstance(node, nodes.Name) else self._parameters).get(node.name)
-        return node.value if isinstance(node, nodes.Literal) else None
-
-    def _paths_in(self, node: nodes.Node) -> list[nodes.Node]:
-        if isinstance(node, nodes.Use):
-            return [
-                node.source,
-                *(option.value for option in node.options if option.name == "words" and option.value),
-            ]
-        if not isinstance(node, nodes.Call) or node.function.name in self._session.functions:
-            return []
-        function: Any = self._session.builtins.get(node.function.name)
-        given = {keyword.name: keyword.value for keyword in node.keywords}
-        given.update(zip((formal.name for formal in function.formals), node.arguments))
-        return [
-            place
-            for formal in function.formals
-            if Path in alternatives(formal.annotation) and (place := given.get(formal.name))
-        ]
+        self._statements = [entry for entry in self._statements if isinstance(parse(entry[0])[0], nodes.Use)][-1:]
 
     def script(self, destination: Path) -> str:
-        home = destination.absolute().parent
-        lines = [
-            "".join(quote(os.path.relpath(piece, home)) if isinstance(piece, Path) else piece for piece in pieces)
-            for pieces in [*self._opening, *(pieces for _, pieces in self._statements)]
-        ]
-        return without_passwords("".join(f"{line}\n" for line in lines))
+        """Strings that served as paths are rewritten to start from the script's own folder."""
+
+        def moved(folder: Path, node: nodes.Node) -> str | None:
+            path = node.value if isinstance(node, nodes.Literal) and node.span.text.startswith('"') else None
+            if (
+                not isinstance(path, str)
+                or path not in self._session.paths
+                or is_name(path)
+                or user_path(path).is_absolute()
+            ):
+                return None
+            return quote(os.path.relpath(folder / path, destination.absolute().parent))
+
+        lines = [_rewritten(parse(text)[0], partial(moved, folder)) for text, folder in self._statements]
+        return without_passwords("".join(f"{line}\n" for line in self._comments + lines))
+
+
+def _rewritten(statement: nodes.Statement, replacement: Callable[[nodes.Node], str | None]) -> str:
+    """The statement's text, with the outermost nodes that have a replacement replaced."""
+    text, position, pieces = statement.span.source.text, statement.span.start, []
+    for node in nodes.walk(statement):
+        if node.span.start >= position and (new := replacement(node)) is not None:
+            pieces += [text[position : node.span.start], new]
+            position = node.span.end
+    return "".join(pieces) + text[position : statement.span.end]

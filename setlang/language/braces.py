@@ -1,0 +1,50 @@
+"""Makes a set from words in braces."""
+
+import re
+from typing import Any
+
+from setlang.errors import KindError, UnknownWordError, warn
+from setlang.language.operators import is_number
+from setlang.language.scope import Scope
+from setlang.language.values import WordSet, kind_of, listed_set
+from setlang.results.values import Ranking
+from setlang.syntax import nodes
+
+_THOUSANDS = re.compile(r"[{,\s](\d{1,3}(,\d{3})+)\s*[,}]")
+
+
+def braced_set(node: nodes.WordList, scope: Scope) -> WordSet:
+    words: list[str] = []
+    typed: set[str] = set()
+    for member in node.members:
+        if isinstance(member, nodes.Parameter):
+            words += _words_in(scope.parameter_of(member), member)
+            continue
+        words.append(word := str(member.value))
+        typed.add(word)
+        if isinstance(scope.names.get(word), WordSet | Ranking | list | str) and member.span.text == word:
+            hint = f'for what it names, write span({word}); for the word, "{word}"'
+            warn(f"in braces, {word} is a word and not the name {word}", hint, span=member.span)
+    if thousands := _THOUSANDS.search(node.span.text):
+        warn(f"{thousands[1]} is read as separate words", f'for one word, write "{thousands[1]}"', span=node.span)
+    try:
+        return listed_set(scope.session, words, set(words) - typed, span=node.span)
+    except UnknownWordError as error:
+        unknown = set(error.words)
+        spans = [
+            member.span for member in node.members if isinstance(member, nodes.Literal) and member.value in unknown
+        ]
+        error.span = spans[0].to(spans[-1]) if spans else None
+        raise
+
+
+def _words_in(value: Any, parameter: nodes.Parameter) -> list[str]:
+    items = value.words if isinstance(value, Ranking) else value if isinstance(value, list) else [value]
+    for item in items:
+        if not isinstance(item, str) and not is_number(item):
+            raise KindError(
+                f"in braces, ${parameter.name} must be a word or a list of words, not {kind_of(item)}",
+                f"use ${parameter.name} outside the braces" if isinstance(item, WordSet) else "",
+                span=parameter.span,
+            )
+    return [str(item) for item in items if item != "" or len(items) == 1]
