@@ -1,9 +1,10 @@
 """Runs calls on a Dask cluster. Dask does the scheduling, the transport and the retries."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from setlang.errors import StoreError
+from setlang import parallel
+from setlang.errors import SetlangError, StoreError
 from setlang.extras import require
 
 _WAIT_SECONDS = 30
@@ -19,21 +20,37 @@ def connect(address: str) -> Any:
         raise StoreError(f"cannot reach a Dask scheduler at {address}: {error}") from error
 
 
-def run_all(client: Any, calls: dict[int, Callable[[], Any]]) -> list[Any]:
-    """The results of the calls, which are numbered by shard."""
+def _run_share(calls: Sequence[Callable[[], Any]]) -> list[Any] | SetlangError:
+    """Runs on a worker, in the one thread that it was given. An error is returned, or Dask would log a crash."""
+    previous = parallel.threads.set(1)
+    try:
+        with parallel.one_blas_thread:
+            return [call() for call in calls]
+    except SetlangError as error:
+        return error
+    finally:
+        parallel.threads.reset(previous)
+
+
+def run_all(client: Any, calls: Sequence[Callable[[], Any]]) -> list[Any]:
+    """The calls' results, in order. They go as one task for each thread, since every task costs milliseconds."""
+    shares = _gather(client, calls)
+    for share in shares:
+        if isinstance(share, SetlangError):
+            raise share
+    return [shares[at % len(shares)][at // len(shares)] for at in range(len(calls))]
+
+
+def _gather(client: Any, calls: Sequence[Callable[[], Any]]) -> list[Any]:
     from distributed import wait
 
     try:
-        workers = sorted(client.nthreads()) or [None]
-        # A shard goes back to the same worker, whose memory has it, while that worker lives.
+        threads = sorted((thread, worker) for worker, count in client.nthreads().items() for thread in range(count))
+        # The same calls go back to the same worker, whose memory has their shards, while that worker lives.
+        homes = [worker for _, worker in threads[: len(calls)]] or [None]
         futures = [
-            client.submit(
-                call,
-                workers=(home := workers[number % len(workers)]),
-                allow_other_workers=bool(home),
-                pure=False,
-            )
-            for number, call in calls.items()
+            client.submit(_run_share, calls[at :: len(homes)], workers=home, allow_other_workers=bool(home), pure=False)
+            for at, home in enumerate(homes)
         ]
         while True:
             try:

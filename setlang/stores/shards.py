@@ -7,7 +7,7 @@ in one streaming pass, and keeps each in row order, so that ties break as they d
 import json
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import lru_cache, partial
 from pathlib import Path
@@ -15,12 +15,13 @@ from typing import Any
 
 import numpy as np
 
-from setlang import limits, parallel
+from setlang import limits
 from setlang.algebra.arrays import Floats, Rows
-from setlang.errors import LimitError, SetlangError, StoreError
+from setlang.errors import LimitError, StoreError
 from setlang.files import already_exists, explained, open_text, partial_name, write_text
 from setlang.scan.search import Hits, Search, best_of
 from setlang.stores import native
+from setlang.stores.cluster import run_all
 from setlang.stores.feed import Feed
 from setlang.stores.native import NativeStore
 from setlang.stores.protocol import Store, Traits
@@ -80,7 +81,7 @@ def _deal(feed: Feed, folder: Path, count: int) -> None:
 
 
 @lru_cache(maxsize=2 * limits.SHARDS)
-def _opened(path: Path, identity: str) -> NativeStore:
+def _opened(path: Path, identity: str, inode: int) -> NativeStore:
     shard = NativeStore(path)
     if shard.manifest.get("shard") != identity:
         raise StoreError(
@@ -89,27 +90,21 @@ def _opened(path: Path, identity: str) -> NativeStore:
     return shard
 
 
-def _ask_shard(path: Path, identity: str, on_worker: bool, method: str, *arguments: Any) -> Any:
-    """Runs wherever the shard is read. Errors are returned, so that a worker does not log them as crashes."""
-    previous = parallel.threads.set(1 if on_worker else parallel.threads.get())
+def _ask_shard(path: Path, identity: str, method: str, *arguments: Any, keep: bool = False) -> Any:
+    """Call a method of one shard. Unless told to `keep` its pages, this process's memory stays flat."""
+    if not path.exists():
+        raise StoreError(f"the shard {path} is missing", "every worker must see the folder at this path" * keep)
+    shard = _opened(path, identity, path.stat().st_ino)
     try:
-        if not path.exists():
-            raise StoreError(
-                f"the shard {path} is missing",
-                "every worker must see the folder at this same path" if on_worker else "",
-            )
-        shard = _opened(path, identity)
-        answer = getattr(shard, method)(*arguments)
-        if not on_worker:
-            shard.release()
-        return answer
-    except SetlangError as error:
-        return error
+        return getattr(shard, method)(*arguments)
     finally:
-        parallel.threads.reset(previous)
+        if not keep:
+            shard.release()
 
 
 class ShardedStore(Store):
+    """Only searches go to the cluster. A lookup touches a few pages, which is far quicker than a round trip."""
+
     def __init__(self, folder: Path, client: Any = None) -> None:
         self._folder, self._client, manifest_path = folder.resolve(), client, folder / MANIFEST
         self.name = self._folder.name
@@ -160,7 +155,7 @@ class ShardedStore(Store):
             )
             for number in range(self._count)
         }
-        answers = self._ask("search", requests)
+        answers = self._ask("search", requests, client=self._client)
         return [
             best_of(
                 search,
@@ -178,26 +173,12 @@ class ShardedStore(Store):
         answers = {number: iter(answer) for number, answer in self._ask(method, requests).items()}
         return [next(answers[home]) for home in homes.tolist()]
 
-    def _ask(self, method: str, requests: dict[int, tuple[Any, ...]]) -> dict[int, Any]:
-        """Call a method of some shards, each with its own arguments."""
-        calls: list[Callable[[], Any]] = [
-            partial(
-                _ask_shard,
-                self._folder / _shard_name(number),
-                f"{self._identity}/{number}",
-                self._client is not None,
-                method,
-                *arguments,
-            )
+    def _ask(self, method: str, requests: dict[int, tuple[Any, ...]], *, client: Any = None) -> dict[int, Any]:
+        """Call a method of some shards, each with its own arguments, here or on a cluster."""
+        calls = [
+            partial(_ask_shard, self._folder / _shard_name(number), f"{self._identity}/{number}", method, *arguments)
             for number, arguments in requests.items()
         ]
-        if self._client is None:
-            answers = [call() for call in calls]
-        else:
-            from setlang.stores.cluster import run_all
-
-            answers = run_all(self._client, dict(zip(requests, calls)))
-        for answer in answers:
-            if isinstance(answer, SetlangError):
-                raise answer
-        return dict(zip(requests, answers))
+        if client is None:
+            return dict(zip(requests, (call() for call in calls)))
+        return dict(zip(requests, run_all(client, [partial(call, keep=True) for call in calls])))
