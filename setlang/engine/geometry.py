@@ -52,4 +52,4 @@ class Geometry:
         if not count or not direction.any():
             return np.empty((0, len(direction)))
         search = Search(Score(Cosine(unit_rows(self.stretch(direction)))), count)
-        return unit_rows(self._sample[scan([search], self._sample, self._sketch, None)[0].rows])
+        return unit_rows(self._sample[scan([search], self._sample.__getitem__, self._sketch, None)[0].rows])

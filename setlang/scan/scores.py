@@ -24,6 +24,7 @@ _VALUES_IN_BLOCK = 400_000
 
 # 1 asks for an upper bound and -1 for a lower one.
 Side = int
+Fetch = Callable[[Rows], Floats]
 
 
 class Gauge(NamedTuple):
@@ -149,12 +150,14 @@ class Score:
         """The subspace, if the score is plain membership in one."""
         return self.steps[-1].subspace if isinstance(self.steps[-1], Membership) else None
 
-    def exact(self, vectors: Floats, rows: Rows | None = None) -> Floats:
-        """The float64 score of each vector, or of the chosen rows of them."""
-        parts = slices(len(vectors if rows is None else rows), max(64, _VALUES_IN_BLOCK // vectors.shape[1]))
-        scores = parallel_map(
-            lambda part: self._exact(vectors[part] if rows is None else vectors.take(rows[part], axis=0)), parts
-        )
+    def exact(self, vectors: Floats) -> Floats:
+        """The float64 score of each vector."""
+        return self.exact_at(np.arange(len(vectors)), vectors.__getitem__, vectors.shape[1])
+
+    def exact_at(self, rows: Rows, vectors_at: Fetch, dim: int) -> Floats:
+        """The same for rows that are fetched a block at a time."""
+        parts = slices(len(rows), max(64, _VALUES_IN_BLOCK // dim))
+        scores = parallel_map(lambda part: self._exact(vectors_at(rows[part])), parts)
         # Adding zero turns -0.0 into 0.0.
         return np.concatenate([np.empty(0), *scores]).round(DECIMALS) + 0.0
 

@@ -8,7 +8,7 @@ import numpy as np
 from setlang.algebra.arrays import Floats, Rows
 from setlang.parallel import parallel_map
 from setlang.scan.ceilings import ceilings
-from setlang.scan.scores import DECIMALS, Score
+from setlang.scan.scores import DECIMALS, Fetch, Score
 from setlang.scan.sketch import Sketch
 
 # Below this many values, scoring them all exactly beats setting up a scan.
@@ -42,22 +42,21 @@ def best_of(search: Search, found: Iterable[Hits]) -> Hits:
     order = np.argsort(-scores)
     ordered = scores[order]
     # A stable sort is several times slower, so only the runs of equal scores are sorted again.
-    equal = np.flatnonzero(ordered[1:] == ordered[:-1])
-    if len(equal):
-        places = np.union1d(equal, equal + 1)
-        tied = order[places]
-        order[places] = tied[np.lexsort((rows[tied], -scores[tied]))]
+    equal = np.diff(ordered, prepend=np.nan, append=np.nan) == 0
+    places = np.flatnonzero(equal[1:] | equal[:-1])
+    tied = order[places]
+    order[places] = tied[np.lexsort((rows[tied], -scores[tied]))]
     return Hits(rows[order[: search.k]], ordered[: search.k])
 
 
-def scan(searches: Sequence[Search], vectors: Floats, sketch: Sketch, among: Rows | None) -> list[Hits]:
+def scan(searches: Sequence[Search], vectors_at: Fetch, sketch: Sketch, among: Rows | None) -> list[Hits]:
     """Answer the searches over all rows, or those in `among`, sharing passes over the sketch."""
-    count = len(vectors if among is None else among)
+    count, width = len(sketch.codes if among is None else among), sketch.codes.shape[1]
 
     def answer(search: Search, bounds: Floats | None) -> Hits:
         def rescore(places: Rows) -> Hits:
             rows = places if among is None else among[places]
-            return Hits(rows, search.score.exact(vectors, rows))
+            return Hits(rows, search.score.exact_at(rows, vectors_at, width))
 
         if bounds is None:
             return best_of(search, [rescore(np.arange(count))])
@@ -68,7 +67,7 @@ def scan(searches: Sequence[Search], vectors: Floats, sketch: Sketch, among: Row
         rest = np.flatnonzero(bounds >= bar)
         return best_of(search, [first, rescore(rest[bounds[rest] < hopeful])])
 
-    if count * vectors.shape[1] <= _FEW_VALUES or all(_wants_most(search, count) for search in searches):
+    if count * width <= _FEW_VALUES or all(_wants_most(search, count) for search in searches):
         return [answer(search, None) for search in searches]
     hits: list[Hits] = []
     for group in _passes(searches, count):

@@ -34,13 +34,13 @@ class ArrayStore(Store):
         return self._keys.at(rows)
 
     def vectors_at(self, rows: Rows) -> Floats:
-        return self._vectors[rows]
+        return self._vectors.take(rows, axis=0)
 
     def aliases_at(self, rows: Rows) -> list[list[str]]:
         return self._keys.aliases_at(rows)
 
     def search(self, searches: Sequence[Search], among: Rows | None = None) -> list[Hits]:
-        return scan(searches, self._vectors, self._sketch, among)
+        return scan(searches, self.vectors_at, self._sketch, among)
 
     def vocabulary(self) -> Sequence[str]:
         return self.words

@@ -6,6 +6,7 @@ import mmap
 import os
 import struct
 import tempfile
+import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -16,7 +17,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from setlang.algebra.arrays import Rows
+from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import StoreError
 from setlang.files import atomic, explained
 from setlang.scan.sketch import ALIGNMENT, Sketch, sketch_of
@@ -32,6 +33,7 @@ _HEADER = struct.Struct("<8sI")
 _FOOTER = struct.Struct("<QI8s")
 # Larger sections would slow every start; `verify` checks those.
 _CHECKED_ON_OPENING = 16 << 20
+_FEW_ROWS = 100
 
 
 def is_native(path: Path) -> bool:
@@ -60,6 +62,8 @@ class NativeStore(ArrayStore):
             if os.fstat(stream.fileno()).st_size < _HEADER.size + _FOOTER.size:
                 raise damaged(path, "it is cut short")
             self._map = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+            self._descriptor = os.dup(stream.fileno())
+        weakref.finalize(self, os.close, self._descriptor)
         try:
             self.manifest = self._read_manifest()
             self._sections = {name: self._section(**entry) for name, entry in self.manifest["sections"].items()}
@@ -98,6 +102,14 @@ class NativeStore(ArrayStore):
         """Hand the mapped pages back to the system's cache."""
         if hasattr(mmap, "MADV_DONTNEED"):
             self._map.madvise(mmap.MADV_DONTNEED)
+
+    def vectors_at(self, rows: Rows) -> Floats:
+        if len(rows) > _FEW_ROWS or not hasattr(os, "pread"):
+            return super().vectors_at(rows)
+        # Touching one mapped row can bring two megabytes into the process, so a few are read instead.
+        size, start = self._vectors.strides[0], self.manifest["sections"]["vectors"]["offset"]
+        data = bytearray().join([os.pread(self._descriptor, size, start + row * size) for row in rows.tolist()])
+        return np.frombuffer(data, self._vectors.dtype).reshape(len(rows), self.dim)
 
     def column_at(self, name: str, rows: Rows) -> list[str]:
         column = self.traits.columns.index(name)
