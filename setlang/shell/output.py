@@ -40,6 +40,7 @@ def reporting() -> Iterator[None]:
 
     previous = progress.visible.set(sys.stderr.isatty())
     with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)
         warnings.simplefilter("always", SetlangWarning)
         warnings.showwarning = show
         try:
