@@ -232,3 +232,9 @@ def test_where_takes_values_and_ranges():
         assert ev.eval(f'nearest(~{{}}, among=where("N", {condition}))').words == list(words)
     with pytest.warns(setlang.SetlangWarning, match="N/A"):
         assert ev.eval('nearest(~{}, among=where("n", min=2) & where("n", max=2.5))').words == ["b"]
+
+
+def test_a_short_row_is_not_padded_silently(ev):
+    Path("t.csv").write_text("id,text\n1,rent\n2,debt\n3")
+    with pytest.warns(setlang.SetlangWarning, match="line 4"):
+        assert ev.call("read", "t.csv") == ["rent", "debt", ""]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from setlang import limits
-from setlang.errors import SetlangError
+from setlang.errors import SetlangError, counted, warn
 from setlang.escaping import unguard_cell
 
 Columns = dict[str, list[str]]
@@ -47,6 +47,8 @@ def read_delimited(path: Path, text: str, wanted: Sequence[str], header: bool | 
         if not name or name in table:
             unnamed.add(name := f"{name or 'column'} {number}")
         table[name] = []
+    if short := [line for line, cells in rows[header:] if len(cells) < len(table)]:
+        warn(f"{path}: {counted(len(short), 'row')}, from line {short[0]}, ended early; the missing cells are empty")
     for line, cells in rows[header:]:
         if any(cell.strip() for cell in cells[len(table) :]):
             raise SetlangError(
