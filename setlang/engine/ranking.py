@@ -49,7 +49,7 @@ def rank(
     wanted = {
         at: k + len(hidden[at]) + min(_SPARE_ROWS, 2 * len(hidden[at]))
         for at, query in enumerate(queries)
-        if k and (query.score.subspace is None or query.score.subspace.rank)
+        if k and not query.score.is_empty
     }
     while wanted:
         searches = [Search(queries[at].score, count, least) for at, count in wanted.items()]

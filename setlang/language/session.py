@@ -11,6 +11,7 @@ from setlang.engine.executor import Executor
 from setlang.engine.plan import Plan
 from setlang.errors import KindError
 from setlang.stores import Store
+from setlang.stores.starter import StarterStore
 from setlang.text.encoder import Encoder, load_encoder
 
 
@@ -50,7 +51,7 @@ class Session:
 
     def _executor_for(self, store: Store) -> Executor:
         remembered, chosen = store.traits.encoder, self._encoder
-        if remembered is None and (chosen is None or store is stores.open() or chosen.dim != store.dim):
+        if remembered is None and (chosen is None or isinstance(store, StarterStore) or chosen.dim != store.dim):
             return Executor(store, None)
 
         def embed(texts: Sequence[str]) -> Floats:
@@ -65,6 +66,11 @@ class Session:
         executor = self._executor
         with executor.snapshot():
             yield executor
+
+    @property
+    def callables(self) -> dict[str, Any]:
+        """Every function that source text can call now."""
+        return {**self.builtins, **self.functions}
 
     def plan_names(self) -> dict[Plan, str]:
         """The first name of each named set."""

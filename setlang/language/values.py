@@ -101,11 +101,11 @@ class WordSet(Displayed):
     def membership(self, item: Any) -> Any:
         """From 0 to 1, for a word or a vector; for a list of words, a list."""
         item = adopt(item, self.session)
-        words = [item] if isinstance(item, str) else item.words if isinstance(item, Ranking) else item
+        words = None if isinstance(item, WordSet) else as_words(item)
         with self.session.reading() as executor:
             if isinstance(item, Vector):
                 vectors = item.direction(executor.store.dim)[None]
-            elif isinstance(words, list) and all(isinstance(word, str) for word in words):
+            elif words is not None:
                 vectors = executor.vocabulary.vectors(executor.vocabulary.find(words))
             else:
                 hint = "to test inclusion, write A <= B" if isinstance(item, WordSet) else "a word takes double quotes"
@@ -256,7 +256,7 @@ def as_words(value: Any) -> list[str] | None:
         return value.members if isinstance(value, WordSet) else value.words
     if isinstance(value, str):
         return [value]
-    return value if isinstance(value, list) and set(map(type, value)) <= {str} else None
+    return value if isinstance(value, list) and all(issubclass(kind, str) for kind in set(map(type, value))) else None
 
 
 def kind_of(value: object) -> str:

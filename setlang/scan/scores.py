@@ -150,6 +150,10 @@ class Score:
         """The subspace, if the score is plain membership in one."""
         return self.steps[-1].subspace if isinstance(self.steps[-1], Membership) else None
 
+    @property
+    def is_empty(self) -> bool:
+        return self.subspace is not None and not self.subspace.rank
+
     def exact(self, vectors: Floats) -> Floats:
         """The float64 score of each vector."""
         return self.exact_at(np.arange(len(vectors)), vectors.__getitem__, vectors.shape[1])

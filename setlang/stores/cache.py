@@ -45,10 +45,8 @@ def cached(source: Path, options: Options) -> NativeStore:
 def _convert(source: Path, options: Options, path: Path) -> NativeStore:
     from setlang.stores.conversion import file_feed
 
-    with file_feed(source, options) as (feed, stamps), native.writing(path, overwrite=True) as writer:
-        for batch in feed:
-            writer.add(batch)
-        writer.finish(feed.traits, source=str(source.absolute()), stamps=stamps)
+    with file_feed(source, options) as (feed, stamps):
+        native.write(feed, path, overwrite=True, source=str(source.absolute()), stamps=stamps)
     return NativeStore(path)
 
 

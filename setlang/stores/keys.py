@@ -52,10 +52,10 @@ class KeyIndex:
         while len(pending := pending[hashes.take(places[pending], mode="clip") == wanted[pending]]):
             entries = order.take(places[pending], mode="clip").astype(np.int64)
             tried = encoded if len(pending) == len(keys) else [encoded[index] for index in pending.tolist()]
-            if self._joined(entries) == _END.join([*tried, b""]):
+            if (found := self._joined(entries)) == _END.join([*tried, b""]):
                 rows[pending] = entries
                 break
-            same = np.array(list(map(bytes.__eq__, self._joined(entries).split(_END), tried)))
+            same = np.array(list(map(bytes.__eq__, found.split(_END), tried)))
             rows[pending[same]] = entries[same]
             places += 1
             pending = pending[~same & (places[pending] < len(hashes))]

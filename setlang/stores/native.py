@@ -4,6 +4,7 @@ import json
 import math
 import mmap
 import os
+import shutil
 import struct
 import tempfile
 import weakref
@@ -164,8 +165,7 @@ class Writer:
         for section in list(self._sections.values())[1:]:
             section.entry["offset"] = self._align()
             section.stream.seek(0)
-            while piece := section.stream.read(1 << 22):
-                self._stream.write(piece)
+            shutil.copyfileobj(section.stream, self._stream, 1 << 22)
         for name, values in self._keys.arrays().items():
             self._align()
             self._sections[name] = _Section(self._stream)
@@ -186,8 +186,9 @@ def writing(path: Path, *, overwrite: bool) -> Iterator[Writer]:
         yield Writer(stream, path.parent, spools)
 
 
-def write(feed: Feed, path: Path, *, overwrite: bool = False) -> None:
+def write(feed: Feed, path: Path, *, overwrite: bool = False, **facts: object) -> None:
+    """`facts` go into the manifest as they stand once the feed has been read."""
     with writing(path, overwrite=overwrite) as writer:
         for batch in feed:
             writer.add(batch)
-        writer.finish(feed.traits)
+        writer.finish(feed.traits, **facts)

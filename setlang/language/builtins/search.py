@@ -78,7 +78,7 @@ def expand(
         candidates = _candidates(executor, among)
         query = expansion_query(executor, S.plan, accepted, rejected, candidates)
         (ranked,) = engine.rank(executor.vocabulary, [query], k, candidates)
-        return _presented(executor.store, ranked, None, [_EMPTY] * _is_empty(query.score))
+        return _presented(executor.store, ranked, None, [_EMPTY] * query.score.is_empty)
 
 
 @builtin('where("price", max=50) & where("colour", ["red", "blue"])')
@@ -109,13 +109,9 @@ def _query(executor: Executor, subject: WordSet | Vector, seeds: bool) -> Query:
     return Query(score, NO_WORDS if seeds else Members(subject.words, executor.store.lookup(subject.words)))
 
 
-def _is_empty(score: Score) -> bool:
-    return score.subspace is not None and not score.subspace.rank
-
-
 def _notes(subject: WordSet | Vector, score: Score) -> list[str]:
     if isinstance(subject, Vector) or subject.plan.graded:
-        return [_EMPTY] * _is_empty(score)
+        return [_EMPTY] * score.is_empty
     subspace, notes = subject.subspace, subject.notes
     if subspace.complemented and subspace.rank:
         notes.append("a bare complement holds nearly everything, so its top words are just unrelated; try A & ~B")

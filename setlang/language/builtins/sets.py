@@ -20,7 +20,8 @@ def span(session: Session, words: list[str], rank: Count | None = None) -> WordS
 
     Unknown words are skipped with a warning.
     """
-    return listed_set(session, tidy(words), tidy(words), rank)
+    members = tidy(words)
+    return listed_set(session, members, members, rank)
 
 
 @builtin("strict({king, queen, man} & {queen, man, girl}) == {man, queen}")

@@ -68,11 +68,10 @@ def help_topics(session: Session) -> dict[str, str]:
 
 
 def _topics(session: Session) -> dict[str, Topic]:
-    functions: dict[str, Any] = {**session.builtins, **session.functions}
     return {
         **{name: Topic(f":{name} {command.takes}", command.description, "") for name, command in COMMANDS.items()},
         **TOPICS,
-        **{name: Topic(one.usage, one.description, one.example) for name, one in functions.items()},
+        **{name: Topic(one.usage, one.description, one.example) for name, one in session.callables.items()},
     }
 
 

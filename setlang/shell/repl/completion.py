@@ -46,7 +46,7 @@ class SetlangCompleter(Completer):
             self.prefixes = Prefixes(self._session.store)
 
     def function_of(self, call: OpenCall | None) -> Function | None:
-        function = call and (self._session.functions.get(call.function) or self._session.builtins.get(call.function))
+        function = call and self._session.callables.get(call.function)
         return function if isinstance(function, Function) else None
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
@@ -76,8 +76,7 @@ class SetlangCompleter(Completer):
         elif kind == "name":
             yield from _matching(prefix, self._keywords(call), "=")
             yield from _matching(prefix, {name: kind_of(value) for name, value in self._session.names.items()})
-            functions: dict[str, Any] = {**self._session.builtins, **self._session.functions}
-            yield from _matching(prefix, {name: function.usage for name, function in functions.items()}, "(")
+            yield from _matching(prefix, {name: one.usage for name, one in self._session.callables.items()}, "(")
             yield from _matching(prefix, ("true", "false") if call else _STATEMENT_WORDS)
 
     def _keywords(self, call: OpenCall | None) -> dict[str, str]:
