@@ -238,3 +238,10 @@ def test_a_short_row_is_not_padded_silently(ev):
     Path("t.csv").write_text("id,text\n1,rent\n2,debt\n3")
     with pytest.warns(setlang.SetlangWarning, match="line 4"):
         assert ev.call("read", "t.csv") == ["rent", "debt", ""]
+
+
+def test_an_unknown_word_stays_a_target_though_another_set_begins_with_it():
+    from setlang.evaluation.tasks import make_tasks
+
+    first, second = make_tasks([list("ab?cd"), list("?efgh")], set("abcdefgh"), 2)["A"]
+    assert (first.targets, second.first, second.targets) == (set("?cd"), ["e"], set("fgh"))

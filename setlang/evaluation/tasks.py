@@ -44,20 +44,19 @@ def read_sets(paths: Sequence[Path], split: str | None) -> tuple[list[list[str]]
 
 
 def make_tasks(sets: list[list[str]], known: set[str], seed_count: int) -> dict[str, list[Task]]:
-    """A set's seeds are the known words among its first few. Its other words are targets, known or not."""
+    """A set's seeds are the known words among its first few. All its later words are targets, known or not."""
     usable = [
-        (seeds, set(words))
+        (seeds, {*seeds, *words[seed_count:]})
         for words in sets
         if len(words) >= seed_count + LEAST_TARGETS
         and (seeds := [word for word in words[:seed_count] if word in known])
     ]
     tasks: dict[str, list[Task]] = {"A": [], "A | B": [], "A & B": [], "A & ~B": []}
-    heads = {word for words in sets for word in words[:seed_count]} - known
     for at, (seeds, words) in enumerate(usable):
-        tasks["A"].append(Task(seeds, [], words - {*seeds} - heads))
+        tasks["A"].append(Task(seeds, [], words - {*seeds}))
         other_seeds, other_words = usable[(at + len(usable) // 2) % len(usable)]
         if len(usable) > 1:
-            tasks["A | B"].append(Task(seeds, other_seeds, (words | other_words) - {*seeds, *other_seeds} - heads))
+            tasks["A | B"].append(Task(seeds, other_seeds, (words | other_words) - {*seeds, *other_seeds}))
     for (at, (seeds, words)), (other, (other_seeds, other_words)) in permutations(enumerate(usable), 2):
         if len(shared := words & other_words) < LEAST_OVERLAP:
             continue
