@@ -12,9 +12,9 @@ from scipy.linalg import subspace_angles
 from tables import Table, braces, generator, random_batches, seeds, sentence
 
 import setlang
-from setlang.engine import grading
 from setlang.language.builtins import BUILTINS
-from setlang.scan.scores import STEEPNESS
+from setlang.plans.rewriting import normal_form
+from setlang.scan.operators import unless
 from setlang.stores.arrays import in_memory
 from setlang.stores.feed import Feed
 
@@ -31,14 +31,12 @@ def compare_nearest(table, job, rank, k=10, prefix=""):
 def soft_in_numpy(table, lists):
     """The same formula in one float32 product. setlang builds the terms, which favours NumPy."""
     with table.ev.session.reading() as executor:
-        a, b, c = (executor.graded(table.ev.set(words).plan, None) for words in lists)
-    terms = a, b, grading.excluded(c, [a, b])
-    products = table.units @ np.concatenate([[term.main, *term.sides] for term in terms]).T.astype(np.float32)
-    first, second, third = (
-        1 / (1 + np.exp(STEEPNESS * (1 - term.offset - part[:, 0] - np.einsum("ij,ij->i", part[:, 1:], part[:, 1:]))))
-        for term, part in zip(terms, np.split(products, 3, axis=1))
-    )
-    return table.top(np.maximum(first, second) * (1 - third))
+        fits = [executor.fit(normal_form(table.ev.set(words).soft().plan)) for words in lists]
+    blocks = [np.vstack([fit.direction, fit.sides]) for fit in fits]
+    products = np.concatenate(blocks).astype(np.float32) @ table.units.T
+    parts = np.split(products, np.cumsum([len(block) for block in blocks])[:-1])
+    a, b, c = (part[0] - np.einsum("ij,ij->j", part[1:], part[1:]) + fit.offset for fit, part in zip(fits, parts))
+    return table.top(unless(np.maximum(a, b), c))
 
 
 def batch_in_numpy(table, lists):

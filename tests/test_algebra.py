@@ -72,6 +72,26 @@ def test_plain_and_matches_the_oracle_in_any_order_and_grouping(included, exclud
         assert all(EV.eval(f'"{WORDS[row]}" in {source}') == 0 for rows in excluded for row in rows)
 
 
+@pytest.mark.parametrize("degrees", [10, 60, 80, 86, 89.9])
+def test_plain_and_gives_the_bisector_alone_at_any_angle(degrees):
+    turned = [np.cos(np.radians(degrees)), np.sin(np.radians(degrees)), 0, 0]
+    ev = setlang.Evaluator({"a": [1.0, 0, 0, 0], "b": turned, "c": [0, 0, 1.0, 0], "d": [0, 0, 0, 1.0]})
+    for source in ("{a} & {b}", "{a, c} & {b, d}"):
+        assert ev.eval(source).membership(list("abcd")) == pytest.approx([np.cos(np.radians(degrees / 2))] * 2 + [0, 0])
+    for source in ("{a} & {c}", "{a, b} & {c, d}", "{a} & {b} & {c}"):
+        assert ev.eval(source).rank == 0 and "right angles" in ev.eval(source).notes[0]
+
+
+def test_plain_and_keeps_no_direction_that_sets_two_pairs_against_each_other():
+    table = {"a": [1, 0.01, 0.3, 0], "b": [1, 0.01, -0.3, 0], "c": [0.01, 1, 0, 0.3], "d": [0.01, 1, 0, -0.3]}
+    met = setlang.Evaluator(table).eval("{a} & {b} & {c} & {d}")
+    assert np.abs(met.basis) == pytest.approx(np.array([[0.5**0.5, 0.5**0.5, 0, 0]]))
+
+
+def test_single_words_meet(ev):
+    assert "queen" in ev.eval("nearest({king} & {woman}, k=3)")
+
+
 LAWS = [
     ("A | B", "B | A"),
     ("A & B", "B & A"),

@@ -2,6 +2,7 @@
 
 import os
 
+import numpy as np
 import pytest
 
 import setlang
@@ -35,9 +36,13 @@ def test_expected_rankings(full, source, expected):
     assert full.eval(source).nearest(3).words == expected.split()
 
 
-def test_distant_sets_have_an_empty_intersection(full):
+def test_distant_sets_meet_with_a_note(full):
     found = full.eval("nearest({dog, cat, horse, cow, sheep, lion} & {algebra, calculus, geometry, theorem, integral})")
-    assert found.words == [] and "77 degrees" in found.notes[0]
+    assert len(found) == 10 and "77 degrees" in found.notes[0] and "expand" in found.notes[0]
+
+
+def test_common_words_are_not_members_just_for_being_common(full):
+    assert np.median(full.eval("soft({king})").membership(setlang.stores.open().words[:5000])) < 0.15
 
 
 def test_every_key_is_found(full):

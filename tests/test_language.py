@@ -6,9 +6,9 @@ import pytest
 
 import setlang
 from setlang import errors
-from setlang.engine import plan as plans
 from setlang.engine.memo import Memo
-from setlang.engine.printing import plan_text
+from setlang.plans import plan as plans
+from setlang.plans.printing import plan_text
 from setlang.syntax.parser import parse
 
 ODD_WORDS = ["in", "3.5", "c++", "c#", "don't", "brother-in-law", "王様", "new_york", "$5", "a;b", "use", 'say "hi"']
@@ -183,10 +183,11 @@ def test_a_script_cannot_include_itself(ev):
     ("source", "note"),
     [
         ("nearest({red, blue, pink} & {apple, grape, strawberry})", "degrees apart"),
-        ("nearest({dog, cat} & {algebra, theorem})", "the set is empty"),
+        ("nearest({dog, cat} & {algebra, theorem})", "86 degrees apart; that is wide, so expand"),
+        ("nearest({king} & ~{queen, prince, kings})", "of what is wanted, so expand"),
         ("nearest({king} & ~{king, man})", "covers all of it"),
         ("nearest(strict({king} & {queen}))", "try plain &"),
-        ("nearest(soft({king}) & ({dog} & {algebra}))", "the set is empty"),
+        ("nearest(soft({king}) & strict({dog} & {algebra}))", "the set is empty"),
         ("expand({king} & {})", "the set is empty"),
         ("nearest(~{king})", "bare complement"),
         ("nearest(span(nearest({king}, k=150)))", "try soft"),

@@ -1,7 +1,6 @@
-"""Graded sets, and the work of making and using a lexicon."""
+"""The work of making and using a lexicon."""
 
 import csv
-import json
 from itertools import combinations
 from pathlib import Path
 
@@ -12,43 +11,6 @@ import setlang
 from setlang.language.review import Review
 
 MONEY = "{layoffs, rent, debt, bills, unemployment}"
-
-
-@pytest.mark.parametrize("count", [1, 2, 5, 50, 500])
-def test_soft_does_not_drift_as_lists_grow(ev, count):
-    words = ev.eval('words(nearest(vec("guitar"), k=$n, seeds=true))', {"n": count})
-    graded = ev.set(words).soft()
-    assert np.median(graded.membership(words)) > 0.75
-    assert np.median(graded.membership(ev.store.words)) < 0.1
-
-
-def test_soft_operators(ev):
-    ev.eval("A = {dog, cat, horse}; B = {oak, pine, elm}; C = {puppy, kitten}; W = words(nearest(A | B, k=30))")
-    a, b = (np.array(ev.eval(f"W in soft({name})")) for name in "AB")
-    for source, expected in {"A | B": np.maximum(a, b), "B & A & B": a * b, "~A": 1 - a, "A & ~{}": a}.items():
-        assert ev.eval(f"W in soft({source})") == pytest.approx(expected, abs=1e-9)
-    assert ev.eval("W in soft(A & ~C & ~B)") == pytest.approx(ev.eval("W in soft(~B & (~C & A))"))
-    assert ev.eval("nearest(soft({}))") == []
-
-
-def test_soft_not_removes_a_sense(ev):
-    fruit = {"apples", "strawberry", "pineapple", "mango", "plum", "apricot", "blueberry", "orange", "pears"}
-    assert fruit & set(ev.eval("nearest(soft({apple, blackberry}), k=20)").words)
-    assert not fruit & set(ev.eval("nearest(soft({apple, blackberry} & ~{pear, peach, fruit}), k=20)").words)
-
-
-@pytest.mark.parametrize("table", [{"a": [1.0]}, {"a": [1, 0], "b": [-1, 0]}, {"a": [1, 0, 0], "b": [2, 0, 0]}])
-def test_soft_in_a_tiny_store(table):
-    ev = setlang.Evaluator(table)
-    assert all(0 <= score <= 1 for score in ev.set(table).soft().membership(list(table)))
-
-
-def test_a_rejected_word_is_hidden_and_its_likes_sink(ev):
-    before = ev.eval("expand({apple, banana, blackberry}, k=3000)").words
-    after = ev.eval("expand({apple, banana, blackberry}, k=3000, reject={iphone, android})").words
-    assert "iphone" in before and "iphone" not in after
-    assert "ipad" not in after[: before.index("ipad") + 50]
-    assert "strawberry" in after[:10]
 
 
 def test_a_review_groups_saves_undoes_and_resumes(ev):
@@ -188,20 +150,6 @@ def test_vectors_projection_and_outliers(ev):
     assert inside + outside == pytest.approx(np.asarray(ev.eval('vec("dad")')))
 
 
-def test_evaluate_concepts(cli):
-    """Two blocks of words, each along its own axis, with an unknown word in the first."""
-    rows = {f"a{n}": [1, n / 100, 0] for n in range(9)} | {f"b{n}": [0, n / 100, 1] for n in range(9)}
-    Path("v.txt").write_text("".join(f"{word} {' '.join(map(str, map(float, row)))}\n" for word, row in rows.items()))
-    sets = [("A", f"a{n}") for n in range(9)] + [("A", "unknown")] + [("B", f"b{n}") for n in range(9)]
-    Path("sets.csv").write_text("Set,Word\n" + "".join(f"{name},{word}\n" for name, word in sets))
-    status, output, errors = cli("evaluate", "concepts", "sets.csv", "--vectors", "v.txt", "--format", "json")
-    single = {row["method"]: row for row in json.loads(output) if row["query"] == "A"}
-    assert status == 0 and "1 are unknown" in errors
-    assert set(single) == {"mean of vectors", "nearest seed", "strict", "plain", "soft", "expand"}
-    assert single["mean of vectors"]["R@10"] == pytest.approx(100 * 8 / 9)
-    assert single["mean of vectors"]["MAP"] == pytest.approx(100 * ((4 + 5 / 19) / 5 + 1) / 2)
-
-
 def test_excluded_words_are_not_members(ev):
     ev.eval('S = {rent, debt, Therapy} & ~{therapy, pill}; save(S, "out.txt")')
     assert ev.eval('[read("out.txt"), words(span(S))]') == [["rent", "debt"]] * 2
@@ -238,10 +186,3 @@ def test_a_short_row_is_not_padded_silently(ev):
     Path("t.csv").write_text("id,text\n1,rent\n2,debt\n3")
     with pytest.warns(setlang.SetlangWarning, match="line 4"):
         assert ev.call("read", "t.csv") == ["rent", "debt", ""]
-
-
-def test_an_unknown_word_stays_a_target_though_another_set_begins_with_it():
-    from setlang.evaluation.tasks import make_tasks
-
-    first, second = make_tasks([list("ab?cd"), list("?efgh")], set("abcdefgh"), 2)["A"]
-    assert (first.targets, second.first, second.targets) == (set("?cd"), ["e"], set("fgh"))

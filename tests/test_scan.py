@@ -52,6 +52,7 @@ def test_spans_and_complements(dim, rank):
         "soft({w1})",
         "soft({w1, w2, w3, w4, w5})",
         "soft(({w1, w2} | {w3}) & ~{w4, w5})",
+        "soft({w1, w2} & {w3} & ({w4} | {w5, w6}))",
         "soft(~({w1} & ~{w2, w3}))",
         "soft({w1}) & ~{w2, w3} | strict({w4, w5} & {w5, w6})",
         "~soft(~{w1} | {})",

@@ -43,6 +43,16 @@ def test_methods_follow_their_definitions(ev):
             assert ev.similarity(a.replace("'", ""), b, **options) == pytest.approx(expected, abs=1e-6), options
 
 
+def test_the_default_follows_its_definition(ev):
+    words = ev.store.words
+    long = " ".join([word for word in words[300:700] if word.isalpha()])
+    for a, b in ((A, B), ("guitar", "a man plays the guitar and sings"), (long, B)):
+        recall, precision = oracle.default_similarity(words, ev.store.vectors, a.split(), b.split())
+        assert abs(recall - precision) > 0.01
+        found = [ev.similarity(a, b, part=part) for part in ("recall", "precision")] + [ev.similarity(a, b)]
+        assert found == pytest.approx([recall, precision, (recall + precision) / 2], abs=1e-4)
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_a_score_depends_on_neither_batch_nor_word_order(ev, method):
     generator, words = random.Random(0), [word for word in ev.store.words[:3000] if word.isalpha()]

@@ -179,3 +179,17 @@ def test_keys_with_one_hash_are_told_apart():
     store = stores.from_array(["plumless", "x", "buckeroo"], np.eye(3))
     assert list(store.find(["buckeroo", "y", "plumless", "x", "buckeroo"])) == [2, -1, 0, 1, 2]
     assert list(stores.from_array(["plumless"], [[1]]).find(["buckeroo", "plumless"])) == [-1, 0]
+
+
+def test_the_conformance_table_reaches_the_scan(tmp_path, monkeypatch):
+    from setlang.scan import search
+
+    bounds = search.ceilings
+    monkeypatch.setattr(search, "ceilings", lambda *arguments: bounds(*arguments) - 0.01)
+
+    class InMemory(StoreTests):
+        def make_store(self, words, vectors, folder):
+            return setlang.stores.from_array(words, vectors)
+
+    with pytest.raises(AssertionError):
+        InMemory().test_searches_match_brute_force(tmp_path)

@@ -24,6 +24,11 @@ def unit_rows(vectors: Floats) -> Floats:
     return rows
 
 
+def directions_of(rows: Floats) -> Floats:
+    """Sums of unit rows at length 1. Rows can cancel, and then there is no direction to keep, so they stay near 0."""
+    return rows / np.maximum(row_lengths(rows), 1e-6)[..., None]
+
+
 def ranges(starts: Rows, sizes: Rows) -> Rows:
     """Many ranges of integers, end to end."""
     places: Rows = (starts - sizes.cumsum() + sizes).repeat(sizes)

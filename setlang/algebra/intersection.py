@@ -6,12 +6,12 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from setlang.algebra.arrays import Floats, row_lengths, unit_rows
 from setlang.algebra.subspace import Subspace, main_directions, sum_space
 
 SPREAD_MARGIN = 1.1
-LEAST_MEMBERSHIP = 0.8
 LEAST_REMAINDER = 0.3
 
 
@@ -49,8 +49,8 @@ class Meeting(NamedTuple):
     # In degrees, if the uncomplemented operands share no direction: twice the smallest
     # spread, which for two operands is their smallest principal angle.
     apart: float | None = None
-    # Whether the complemented operands removed all that there was.
-    erased: bool = False
+    # The share of the wanted directions' squared length that the complemented operands took away.
+    removed: float = 0
 
 
 def plain_intersection(operands: Sequence[Subspace]) -> Meeting:
@@ -69,14 +69,31 @@ def plain_intersection(operands: Sequence[Subspace]) -> Meeting:
     # Along the principal vectors, the remainders are already orthogonal.
     mixes = np.linalg.svd(result.directions @ barred.directions.T)[0]
     remainders = (~barred).project(mixes.T @ result.directions)
-    result = result.spanning(unit_rows(remainders[row_lengths(remainders) >= LEAST_REMAINDER]))
-    return Meeting(result, apart, erased=not result.rank)
+    lengths = row_lengths(remainders)
+    result = result.spanning(unit_rows(remainders[lengths >= LEAST_REMAINDER]))
+    return Meeting(result, apart, removed=1 - float(np.mean(lengths**2)))
 
 
 def _nearest_directions(operands: Sequence[Subspace]) -> tuple[Floats, float]:
-    # The right singular vectors of the stacked bases are the eigenvectors of the mean projector.
+    # The right singular vectors of the stacked bases are the eigenvectors of the mean projector, nearest first.
     candidates = main_directions(np.concatenate([operand.directions for operand in operands]), 0.5)
     sines = np.array([(~operand).membership(candidates) for operand in operands])
     spreads = np.arcsin(np.sqrt(np.mean(sines**2, axis=0)))
-    members = (1 - sines**2 >= LEAST_MEMBERSHIP**2).all(axis=0)
-    return candidates[members & (spreads <= SPREAD_MARGIN * spreads.min())], 2 * math.degrees(spreads.min())
+    near = candidates[spreads <= SPREAD_MARGIN * spreads.min()]
+    return near[_agreed(near, operands)], 2 * math.degrees(spreads.min())
+
+
+def _agreed(directions: Floats, operands: Sequence[Subspace]) -> NDArray[np.bool_]:
+    """Which directions the operands' projections all pull the same way.
+
+    Near 90 degrees, a difference of two operands is almost as near to both as their bisector is.
+    """
+    agreed = np.empty(len(directions), bool)
+    for place, direction in enumerate(directions):
+        projections = np.array([operand.project(direction) for operand in operands])
+        products = projections @ projections.T
+        np.fill_diagonal(products, 0)
+        # The nearest direction is the best there is, so each operand need only agree with the rest taken together.
+        agreements = products.sum(axis=1) if place == 0 else products[np.triu_indices(len(operands), 1)]
+        agreed[place] = agreements.min() > operands[0].tolerance
+    return agreed

@@ -1,55 +1,62 @@
 """The shape of a store's vectors as a whole, which graded sets are measured against."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from setlang.algebra.arrays import Floats, unit_rows
-from setlang.scan.scores import Cosine, Score
-from setlang.scan.search import Search, scan
-from setlang.scan.sketch import sketch_of
+from setlang.stores.frequency import common_words
+from setlang.stores.protocol import Store
 
-WHITENING_POWER = 0.15
-# One sampled row in this many counts as close to a direction.
-CROWD_RARITY = 600
+# Added to each variance, as a share of their mean, so that weak directions are not blown up.
+VARIANCE_FLOOR = 0.5
+
+
+class Whitening(NamedTuple):
+    """A symmetric matrix that scales each axis by `base` plus its `extra`, and all other directions by `base`.
+
+    Centred rows come out of it with a mean squared length of 1.
+    """
+
+    axes: Floats
+    base: float
+    extra: Floats
+    # How many dimensions of equal variance the whitened rows are worth.
+    effective_dim: float
+
+    def __call__(self, rows: Floats) -> Floats:
+        whitened: Floats = rows * self.base + (rows @ self.axes * self.extra) @ self.axes.T
+        return whitened
 
 
 class Geometry:
-    """Centring and partial whitening, from a sample of rows.
+    """The mean and the principal axes of a sample of a store's unit rows."""
 
-    Both are shrunk as if the sample had `dim` more rows with no structure, so that in a
-    tiny store they leave the vectors nearly as they are.
-    """
-
-    def __init__(self, sample: Floats) -> None:
+    def __init__(self, store: Store) -> None:
+        sample = store.sample()
         count, dim = sample.shape
-        self._sample, self._sketch = sample, sketch_of(sample)
-        centred = np.concatenate(
-            [unit_rows(part).astype(np.float32) for part in np.array_split(sample, 1 + count // 512)]
-        )
-        self.mean: Floats = centred.sum(axis=0, dtype=np.float64) / (count + dim)
+        parts = np.array_split(sample, 1 + count // 512)
+        centred = np.concatenate([unit_rows(part).astype(np.float32) for part in parts])
+        # Counting one more row, at the origin, leaves even a store of equal rows some variance.
+        self.mean: Floats = centred.sum(axis=0, dtype=np.float64) / (count + 1)
         centred -= self.mean.astype(np.float32)
         if count > dim:
-            variances, self._axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
+            energies, self._axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
         else:
             self._axes, strengths, _ = np.linalg.svd(centred.T.astype(np.float64), full_matrices=False)
-            variances = strengths**2
-        # The last gain is for the directions that the sample does not reach.
-        shares = np.append(variances.clip(0), 0) * dim / variances.sum()
-        gains = ((count * shares + dim) / (count + dim)) ** -WHITENING_POWER
-        gains /= np.sqrt(variances @ gains[:-1] ** 2 / count)
-        self._base, self._extra = gains[-1], gains[:-1] - gains[-1]
+            energies = strengths**2
+        self._variances = energies.clip(0) / count
+        # The last share is for the directions that the sample does not reach.
+        shares = np.append(self._variances, 0) * dim / self._variances.sum()
+        # A small sample says little, so it is blended with `dim` rows that have no structure.
+        self._shares = (count * shares + dim) / (count + dim)
+        # In a large store, frequent words are nearer to each other than to most rows, whatever they mean.
+        self.common_row = self.mean if store.traits.encoder else unit_rows(common_words(store).vectors).mean(axis=0)
 
-    def stretch(self, rows: Floats) -> Floats:
-        """Apply the whitening matrix, which is symmetric."""
-        stretched: Floats = rows * self._base + (rows @ self._axes * self._extra) @ self._axes.T
-        return stretched
-
-    def whiten(self, units: Floats) -> Floats:
-        return self.stretch(units - self.mean)
-
-    def crowd(self, direction: Floats) -> Floats:
-        """The sampled rows that lie furthest along a whitened direction, at unit length."""
-        count = len(self._sample) // CROWD_RARITY
-        if not count or not direction.any():
-            return np.empty((0, len(direction)))
-        search = Search(Score(Cosine(unit_rows(self.stretch(direction)))), count)
-        return unit_rows(self._sample[scan([search], self._sample.__getitem__, self._sketch, None)[0].rows])
+    def whitening(self, power: float) -> Whitening:
+        """A power of 0 only scales the rows, and one of 0.5 nearly evens out their variances."""
+        gains = (self._shares + VARIANCE_FLOOR) ** -power
+        variances = self._variances * gains[:-1] ** 2
+        total = variances.sum()
+        gains /= np.sqrt(total)
+        return Whitening(self._axes, gains[-1], gains[:-1] - gains[-1], total**2 / (variances @ variances))

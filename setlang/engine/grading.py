@@ -1,73 +1,56 @@
-"""Turns a word list into a graded set. docs/soft.md gives the formulas and how they were chosen."""
-
-from collections.abc import Sequence
-from typing import NamedTuple
+"""Turns a word list into the fit that grades every row. docs/soft.md gives the formulas and what each is for."""
 
 import numpy as np
 
-from setlang.algebra.arrays import Floats, row_lengths
+from setlang.algebra.arrays import Floats, directions_of
+from setlang.algebra.subspace import main_directions
 from setlang.engine.geometry import Geometry
-from setlang.scan.scores import Graded
+from setlang.scan.scores import Fit
 
-DIRECTIONS = 4
-RIDGE = 0.5
-CROWD_WEIGHT = 0.25
-REJECT_WEIGHT = 0.8
-TYPICAL_SEED = 0.8
-# For an excluded list: how much of the wanted lists' reading excuses a word, and how much more is allowed.
-EXCUSE = 0.6
-ALLOWANCE = 0.25
-
-
-class Feedback(NamedTuple):
-    """Unit rows that change how a wanted list is graded."""
-
-    accepted: Floats
-    rejected: Floats
-    # The best candidates of a first search, which stand for the hubs among the candidates.
-    crowd: Floats
+WHITENING_POWER = 0.3
+CENTRING = 1.6
+RIDGE = 0.3
+# From this many seeds on, no single one can lift a word far, so resembling just one goes unpunished.
+MANY_SEEDS = 10
+# With fewer effective dimensions than this, any word resembles some seed by chance, and is punished less.
+MANY_DIMENSIONS = 200
+LEAST_SEED_FIT = 0.5
+MOST_GAIN = 2.5
+_NEGLIGIBLE = 1e-6
 
 
-def _unit(rows: Floats) -> Floats:
-    # Opposite seeds can cancel, and then there is no direction to keep.
-    return rows / np.maximum(row_lengths(rows), 1e-9)[..., None]
-
-
-def graded(geometry: Geometry, seeds: Floats, directions: int, feedback: Feedback | None) -> Graded:
+def list_fit(geometry: Geometry, units: Floats) -> Fit:
     """From one or more unit seeds."""
-    if feedback is not None:
-        seeds = np.concatenate([seeds, feedback.accepted])
-    count, whitened = len(seeds), _unit(geometry.whiten(seeds))
+    count = len(units)
+    # Whitening magnifies what is peculiar to each seed, which only averages out over several.
+    whiten = geometry.whitening(WHITENING_POWER * (1 - 1 / count))
+    # The longer the mean, the more of each row it is, and the more of it has to go.
+    centring = min(1, CENTRING * float(np.linalg.norm(geometry.mean))) * (1 - 0.5 / count)
+    seeds = directions_of(whiten(units - centring * geometry.mean))
 
-    # Ridge regression finds the direction on which the seeds agree, without letting near-repeats outvote the rest.
-    axes, strengths, mixes = np.linalg.svd(whitened.T, full_matrices=False)
-    main = _unit(axes @ (strengths / (strengths**2 + RIDGE * count) * mixes.sum(axis=1)))
-    along = whitened @ main
-    axes, spreads, _ = np.linalg.svd((whitened - np.outer(along, main)).T, full_matrices=False)
-    kept = min(directions, count) - 1
-    sides = axes.T[:kept] * (np.minimum(spreads[:kept] / max(np.linalg.norm(along), 1e-9), 1) ** 2)[:, None]
+    direction = _shared_direction(seeds)
+    # A word that resembles one seed alone, such as its plural, lies in the seeds' span but beside their direction.
+    weight = (1 / count - 1 / MANY_SEEDS) * min(1, whiten.effective_dim / MANY_DIMENSIONS)
+    sides = seeds[:0]
+    if weight > 0:
+        sides = weight**0.5 * main_directions(seeds - np.outer(seeds @ direction, direction), _NEGLIGIBLE)
 
-    # Hubs are near everything, so leaning away from the crowd around the direction favours what is particular to it.
-    for crowd in (geometry.crowd(main), *([feedback.crowd] if feedback else [])):
-        if len(crowd):
-            main = _unit(main - CROWD_WEIGHT * _unit(geometry.whiten(crowd.mean(axis=0))))
-    if feedback is not None and len(feedback.rejected):
-        main = _unit(main - REJECT_WEIGHT * _unit(geometry.whiten(feedback.rejected)).mean(axis=0))
-
-    # Folding the centring and whitening into the directions lets the ordinary scan read plain rows.
-    main, sides = geometry.stretch(main), geometry.stretch(sides)
+    # Folding the centring and the whitening into the directions lets the scan read plain unit rows.
+    directions = whiten(np.concatenate([direction[None], sides]))
+    direction, sides = directions[0], directions[1:]
     shifts = sides @ geometry.mean
-    raw = Graded(main - 2 * shifts @ sides, sides, float(shifts @ shifts - main @ geometry.mean))
-    midpoint = (0.55 - 0.2 / count) * float(np.clip(raw.reading(seeds).mean() / TYPICAL_SEED, 0.1, 1))
-    return Graded(raw.main / midpoint, raw.sides / midpoint**0.5, raw.offset / midpoint)
+    fit = Fit(direction + 2 * shifts @ sides, sides, offset=0)
+    # A row must beat both the mean row and the mean common word to count for anything.
+    background = float(fit.exact(np.array([geometry.mean, geometry.common_row])).max())
+    # The seeds of a long or a mixed list are far from its direction, but they belong to it.
+    seed_fit = float(fit.exact(units).mean()) - background
+    gain = LEAST_SEED_FIT / float(np.clip(seed_fit, LEAST_SEED_FIT / MOST_GAIN, LEAST_SEED_FIT))
+    return Fit(gain * fit.direction, gain**0.5 * sides, -gain * background)
 
 
-def excluded(unwanted: Graded, wanted: Sequence[Graded]) -> Graded:
-    """A list under ~, judged by what sets it apart from the wanted lists, since it often resembles them."""
-    if not wanted:
-        return unwanted
-    main, offset = (
-        np.mean([one.main for one in wanted], axis=0),
-        float(np.mean([one.offset for one in wanted])),
-    )
-    return Graded(unwanted.main - EXCUSE * main, unwanted.sides, unwanted.offset - EXCUSE * offset + 1 - ALLOWANCE)
+def _shared_direction(seeds: Floats) -> Floats:
+    """The ridge regression of 1 on the seeds. Unlike their mean, it does not let near-repeats outvote the rest."""
+    count, dim = seeds.shape
+    if count > dim:
+        return directions_of(np.linalg.solve(seeds.T @ seeds + RIDGE * count * np.eye(dim), seeds.sum(axis=0)))
+    return directions_of(np.linalg.solve(seeds @ seeds.T + RIDGE * count * np.eye(count), np.ones(count)) @ seeds)

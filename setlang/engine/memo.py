@@ -1,8 +1,8 @@
-"""Bounded memoisation, and evaluation of deep plans without recursion."""
+"""Bounded memoisation."""
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
 Task = TypeVar("Task", bound=Hashable)
@@ -35,43 +35,3 @@ class Memo(Generic[Task, Value]):
                 self._room -= self._size_of(value) + _ENTRY_BYTES
             while self._room < 0 and self._values:
                 self._room += self._size_of(self._values.popitem(last=False)[1]) + _ENTRY_BYTES
-
-
-# How to do a task: the tasks that it needs, and a function of their values.
-Recipe = tuple[Sequence[Task], Callable[[list[Value]], Value]]
-
-
-def solve(
-    goal: Task, recipe_for: Callable[[Task], Recipe[Task, Value]], memo: Memo[Task, Value] | None = None
-) -> Value:
-    """Do each task that the goal needs once, inputs first."""
-    values: dict[Task, Value] = {}
-    recipes: dict[Task, Recipe[Task, Value]] = {}
-    order: list[Task] = []
-    uses: dict[Task, int] = {goal: 1}
-    pending = [(goal, False)]
-    while pending:
-        task, ready = pending.pop()
-        if ready:
-            order.append(task)
-        elif task in recipes or task in values:
-            continue
-        elif memo is not None and (known := memo.get(task)) is not None:
-            values[task] = known
-        else:
-            recipes[task] = recipe_for(task)
-            pending.append((task, True))
-            for needed in reversed(recipes[task][0]):
-                uses[needed] = uses.get(needed, 0) + 1
-                pending.append((needed, False))
-    for task in order:
-        inputs, finish = recipes.pop(task)
-        values[task] = finish([values[needed] for needed in inputs])
-        if memo is not None:
-            memo.put(task, values[task])
-        # Dropping what is no longer needed keeps a long chain's memory flat.
-        for needed in inputs:
-            uses[needed] -= 1
-            if not uses[needed]:
-                del values[needed]
-    return values[goal]

@@ -1,40 +1,37 @@
-"""Executes plans that mean subspaces, and notes how each `&` was answered."""
+"""Executes the forms that mean subspaces, and notes how each `&` was answered."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from setlang.algebra.arrays import unit_rows
 from setlang.algebra.intersection import plain_intersection, strict_intersection
 from setlang.algebra.subspace import Subspace, precision_of, principal_angles, span
-from setlang.engine import plan as plans
-from setlang.engine.memo import Memo, Recipe, solve
-from setlang.engine.plan import Complement, Intersection, Plan, Strict, Union, Words
+from setlang.engine.memo import Memo
 from setlang.engine.vocabulary import Vocabulary
+from setlang.plans.normal_form import AllOf, AnyOf, Form, Listed, Not
+from setlang.plans.plan import Words
+from setlang.plans.traversal import Recipe, solve
 
 _MOST_NOTES = 3
-
-# A plan, and the angle of the strict() around it, if there is one.
-Task = tuple[Plan, float | None]
+# Past this many degrees, the nearest directions are a poor guide to either side.
+_WIDE_ANGLE = 60
+_ADVICE = "expand(...) may find better words"
 
 
 class Outcome(NamedTuple):
     subspace: Subspace
-    # The angles, in degrees, at which nearest directions stood in for shared ones.
-    stand_ins: tuple[float, ...] = ()
+    # What stood in for shared directions, and what a complement took away.
+    remarks: tuple[str, ...] = ()
     why_empty: str = ""
 
     def __invert__(self) -> "Outcome":
-        return Outcome(~self.subspace, self.stand_ins)
+        return Outcome(~self.subspace, self.remarks)
 
     @property
     def notes(self) -> list[str]:
         if not self.subspace.rank:
             return [f"the set is empty: {self.why_empty or 'no direction is left in it'}"]
-        return [
-            f"the sides of & share no direction, so the nearest ones stand in, {_degrees(angle)} apart"
-            for angle in self.stand_ins
-        ]
+        return list(self.remarks)
 
 
 def _degrees(angle: float) -> str:
@@ -44,39 +41,33 @@ def _degrees(angle: float) -> str:
 class Subspaces:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._memo: Memo[Task, Outcome] = Memo(lambda outcome: outcome.subspace.directions.nbytes)
+        self._memo: Memo[Form, Outcome] = Memo(lambda outcome: outcome.subspace.directions.nbytes)
 
-    def outcome(self, plan: Plan) -> Outcome:
-        return solve((plan, None), self._recipe, self._memo)
+    def outcome(self, form: Form) -> Outcome:
+        return solve(form, self._recipe, self._memo)
 
-    def _recipe(self, task: Task) -> Recipe[Task, Outcome]:
-        plan, angle = task
-        if isinstance(plan, Words):
-            return [], lambda _: self._span([plan], plan.rank)
-        if isinstance(plan, Strict):
-            return [(plan.operands[0], plan.angle)], lambda inputs: inputs[0]
-        if isinstance(plan, Complement):
-            return [(plan.operands[0], angle)], lambda inputs: ~inputs[0]
-        if isinstance(plan, Intersection) and angle is not None:
-            # With a tolerance, & is not associative, so it is taken as it was grouped.
-            return [(operand, angle) for operand in plan.operands], partial(_meet_strictly, angle=angle)
-
-        # By De Morgan's law, a union is the complement of an intersection of complements.
-        is_union = isinstance(plan, Union)
-        through = (Complement, Intersection) if angle is None else (Complement,)
-        leaves = plans.signed_leaves(plans.complement(plan) if is_union else plan, through, (Complement, Union))
-        # One decomposition spans all the complemented lists, however many there are.
-        lists = [leaf for leaf, negated in leaves if negated and isinstance(leaf, Words) and leaf.rank is None]
-        merged = set(lists)
-        others = [(leaf, negated) for leaf, negated in leaves if not (negated and leaf in merged)]
+    def _recipe(self, form: Form) -> Recipe[Form, Outcome]:
+        if isinstance(form, Listed):
+            return [], lambda _: self._span([form.words], form.words.rank)
+        if isinstance(form, Not):
+            return [form.operand], lambda inputs: ~inputs[0]
+        assert isinstance(form, AllOf | AnyOf)
+        # A sum is the complement of what excludes all of its operands.
+        wanted, excluded = (form.wanted, form.excluded) if isinstance(form, AllOf) else ((), form.operands)
+        # One decomposition spans all the excluded lists, however many there are.
+        lists = {
+            operand: operand.words
+            for operand in excluded
+            if isinstance(operand, Listed) and operand.words.rank is None and form.mode.is_associative
+        }
 
         def finish(inputs: list[Outcome]) -> Outcome:
-            operands = [~value if negated else value for value, (_, negated) in zip(inputs, others)]
-            operands += [~self._span(lists)] if lists else []
-            met = _meet_plainly(operands) if angle is None else _meet_strictly(operands, 0)
-            return ~met if is_union else met
+            inputs += [self._span(list(lists.values()))] if lists else []
+            operands = inputs[: len(wanted)] + [~outcome for outcome in inputs[len(wanted) :]]
+            met = _meet_plainly(operands) if form.mode.angle is None else _meet_strictly(operands, form.mode.angle)
+            return met if wanted else ~met
 
-        return [(leaf, angle) for leaf, _ in others], finish
+        return [*wanted, *(operand for operand in excluded if operand not in lists)], finish
 
     def _span(self, lists: Sequence[Words], rank: int | None = None) -> Outcome:
         vectors = self._vocabulary.vectors(self._vocabulary.members(lists))
@@ -86,19 +77,25 @@ class Subspaces:
         )
 
 
-def _inherited(operands: Sequence[Outcome], subspace: Subspace, why_empty: str, *stand_in: float) -> Outcome:
-    angles = dict.fromkeys([*stand_in, *(angle for operand in operands for angle in operand.stand_ins)])
+def _inherited(operands: Sequence[Outcome], subspace: Subspace, why_empty: str, *remarks: str) -> Outcome:
+    every_remark = dict.fromkeys([*remarks, *(remark for operand in operands for remark in operand.remarks)])
     reasons = [operand.why_empty for operand in operands if not operand.subspace.rank]
-    return Outcome(subspace, tuple(angles)[:_MOST_NOTES], reasons[0] if reasons else why_empty)
+    return Outcome(subspace, tuple(every_remark)[:_MOST_NOTES], reasons[0] if reasons else why_empty)
 
 
 def _meet_plainly(operands: Sequence[Outcome]) -> Outcome:
-    subspace, apart, erased = plain_intersection([operand.subspace for operand in operands])
-    if erased or apart is None:
-        why = "what it excludes covers all of it; try excluding fewer words, or soft(...)"
+    subspace, apart, removed = plain_intersection([operand.subspace for operand in operands])
+    remarks = []
+    if apart is not None:
+        remark = f"the sides of & share no direction, so the nearest ones stand in, {_degrees(apart)} apart"
+        remarks.append(f"{remark}; that is wide, so {_ADVICE}" if round(apart) > _WIDE_ANGLE else remark)
+    if removed > 0.5:
+        remarks.append(f"~ removes {removed:.0%} of what is wanted, so {_ADVICE}")
+    if removed:
+        why = "what it excludes covers all of it; try excluding fewer words, or expand(...)"
     else:
-        why = f"the sides of & are {_degrees(apart)} apart; try closer lists, | to have both, or soft(...)"
-    return _inherited(operands, subspace, why, *([] if apart is None else [apart]))
+        why = "the sides of & are at right angles, 90 degrees apart; try | to have both"
+    return _inherited(operands, subspace, why, *remarks)
 
 
 def _meet_strictly(operands: Sequence[Outcome], angle: float) -> Outcome:

@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from setlang.algebra.arrays import Floats, Rows, unit_rows
-from setlang.engine.plan import Plan, Words, word_lists
 from setlang.errors import Span, UnknownWordError, counted, quoted, warn
+from setlang.plans.plan import Plan, Words, word_lists
 from setlang.stores.protocol import Store
 
 Embed = Callable[[Sequence[str]], Floats]
@@ -60,26 +60,15 @@ class Vocabulary:
 
     def members(self, lists: Iterable[Words]) -> Members:
         """The distinct known words of some lists."""
-        found = [self._found.get(listed) or self.check(listed) for listed in lists]
-        if len(found) == 1:
-            return found[0]
-        rows = {word: row for members in found for word, row in zip(members.words, members.rows.tolist())}
-        return Members(list(rows), np.array(list(rows.values()), np.int64))
+        return joined([self._found.get(listed) or self.check(listed) for listed in lists])
 
     def seeds(self, plan: Plan) -> Members:
         return self.members(listed for listed, _ in word_lists(plan))
 
-    def wanted(self, plan: Plan) -> Members:
-        """The seeds that are on an uncomplemented list and on no complemented one."""
-        lists = list(word_lists(plan))
-        included, excluded = (
-            self.members(listed for listed, negated in lists if negated == sign) for sign in (False, True)
-        )
-        barred = {*excluded.words, *excluded.rows[excluded.rows >= 0].tolist()}
-        kept = [
-            at for at, member in enumerate(zip(included.words, included.rows.tolist())) if barred.isdisjoint(member)
-        ]
-        return Members([included.words[at] for at in kept], included.rows[kept])
+    def keys(self, members: Members) -> list[str]:
+        """The words as the store spells them."""
+        stored = iter(self.store.keys_at(members.rows[members.rows >= 0]))
+        return [word if row < 0 else next(stored) for word, row in zip(members.words, members.rows.tolist())]
 
     def vectors(self, members: Members) -> Floats:
         """One for each word, as it is stored."""
@@ -94,6 +83,14 @@ class Vocabulary:
 
     def units(self, members: Members) -> Floats:
         return unit_rows(self.vectors(members))
+
+
+def joined(lists: Sequence[Members]) -> Members:
+    """The words of all the lists, each once."""
+    if len(lists) == 1:
+        return lists[0]
+    rows = {word: row for members in lists for word, row in zip(members.words, members.rows.tolist())}
+    return Members(list(rows), np.array(list(rows.values()), np.int64))
 
 
 def distinct(members: Members) -> Members:

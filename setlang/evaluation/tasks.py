@@ -1,12 +1,7 @@
-"""Reads sets of words, and makes retrieval tasks of them."""
+"""Makes retrieval tasks of sets of words."""
 
-from collections.abc import Sequence
 from itertools import permutations
-from pathlib import Path
 from typing import NamedTuple
-
-from setlang.errors import SetlangError, quoted
-from setlang.tables.reading import column_named, read_table
 
 # A pair of sets is a task only if this many words are in both, and this many in the first alone.
 LEAST_OVERLAP = 8
@@ -20,27 +15,6 @@ class Task(NamedTuple):
     targets: set[str]
     # For a difference, the words of the second set.
     unwanted: frozenset[str] = frozenset()
-
-
-def read_sets(paths: Sequence[Path], split: str | None) -> tuple[list[list[str]], set[str]]:
-    """The sets of the chosen split, each in file order, and the words of all the sets."""
-    sets: dict[tuple[Path, str], dict[str, None]] = {}
-    every_word: set[str] = set()
-    for path in paths:
-        table = read_table(path, ["set", "word"])
-        names, words = ([cell.strip() for cell in table[column_named(table, name, path)]] for name in ("set", "word"))
-        splits = next((cells for name, cells in table.items() if name.lower() == "split"), None)
-        wanted = (split or "test").split(",")
-        if (splits is None and split) or (splits is not None and not set(wanted) <= set(splits)):
-            raise SetlangError(
-                f"{path} has no split {quoted(wanted)}",
-                f"it has {quoted(sorted(set(splits or ()))) or 'no split column'}",
-            )
-        every_word.update(filter(None, words))
-        for row, (name, word) in enumerate(zip(names, words)):
-            if word and (splits is None or splits[row] in wanted):
-                sets.setdefault((path, name), {})[word] = None
-    return [list(words) for words in sets.values()], every_word
 
 
 def make_tasks(sets: list[list[str]], known: set[str], seed_count: int) -> dict[str, list[Task]]:

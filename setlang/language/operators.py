@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from setlang.engine import plan as plans
 from setlang.errors import KindError, SetlangError
 from setlang.language.values import Filter, Vector, WordSet, bounded_list, finite, kind_of
+from setlang.plans import plan as plans
 from setlang.results.values import Ranking
 
 

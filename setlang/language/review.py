@@ -1,15 +1,13 @@
 """Grows a lexicon one decision at a time. Each is saved at once, so a review can be resumed."""
 
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import snowballstemmer
 
 from setlang.errors import SetlangError, quoted, warn
 from setlang.files import write_text
 from setlang.language.builtins.search import expand
 from setlang.language.values import WordSet
+from setlang.lexicon.word_forms import stem_of
 from setlang.results.formats import as_csv
 from setlang.results.values import Table
 from setlang.tables.reading import read_table
@@ -18,12 +16,6 @@ _VERDICTS = ("accepted", "rejected")
 _POOL = 150
 # Words with one stem are one word's forms only if their vectors agree: "universe" is not "university".
 _LEAST_LIKENESS = 0.5
-_STEMMER = snowballstemmer.stemmer("english")
-
-
-@lru_cache(maxsize=1 << 16)
-def _stem_of(word: str) -> str:
-    return str(_STEMMER.stemWord(word.lower().replace("-", "")))
 
 
 class Suggestion(NamedTuple):
@@ -107,7 +99,7 @@ class Review:
         session, decided = self._seeds.session, {word for decision in self._decisions for word in decision.words}
         # Several forms of one word would outvote the seeds.
         rejected, accepted = (
-            list({_stem_of(word): word for word in reversed(words) if word not in self._unknown}.values())
+            list({stem_of(word): word for word in reversed(words) if word not in self._unknown}.values())
             for words in (self.rejected, self.accepted)
         )
         with session.reading() as executor:
@@ -118,7 +110,7 @@ class Review:
         for (word, score), unit in zip(found, units):
             if word in decided:
                 continue
-            kin = by_stem.setdefault(_stem_of(word), [])
+            kin = by_stem.setdefault(stem_of(word), [])
             suggestion = next((one for first, one in kin if first @ unit >= _LEAST_LIKENESS), None)
             if suggestion is None:
                 self.suggestions.append(suggestion := Suggestion([], score))

@@ -10,12 +10,14 @@ import numpy as np
 from setlang import limits
 from setlang.algebra.arrays import Floats
 from setlang.algebra.subspace import Subspace
-from setlang.engine import plan as plans
+from setlang.engine import word_lists
 from setlang.engine.filtering import Condition
-from setlang.engine.plan import Intersection, Plan, Union
-from setlang.engine.printing import plan_text
 from setlang.errors import KindError, LimitError, SetlangError, Span, counted
 from setlang.language.session import Session
+from setlang.plans import plan as plans
+from setlang.plans.plan import Intersection, Plan, Union
+from setlang.plans.printing import plan_text
+from setlang.plans.rewriting import normal_form
 from setlang.results.values import Displayed, Ranking, Summary, Table, Tree
 
 _WORDS_SHOWN = 40
@@ -118,7 +120,7 @@ class WordSet(Displayed):
         if self.plan.graded:
             raise KindError("a soft set is graded, so it has no rank, basis, angles or inclusion", "leave out soft()")
         with self.session.reading() as executor:
-            return executor.subspaces.outcome(self.plan).subspace
+            return executor.subspaces.outcome(normal_form(self.plan)).subspace
 
     @property
     def rank(self) -> int:
@@ -137,15 +139,15 @@ class WordSet(Displayed):
 
     @property
     def members(self) -> list[str]:
-        """The words that the set was built from, less those that it excludes. As a list, a set is these."""
+        """The set as a list of words: `|` unites, `&` intersects and `~` removes."""
         with self.session.reading() as executor:
-            return list(executor.vocabulary.wanted(self.plan).words)
+            return word_lists.members(executor.vocabulary, self.plan)
 
     @property
     def notes(self) -> list[str]:
         """How any `&` was answered, or why the set is empty."""
         with self.session.reading() as executor:
-            return [] if self.plan.graded else executor.subspaces.outcome(self.plan).notes
+            return [] if self.plan.graded else executor.subspaces.outcome(normal_form(self.plan)).notes
 
     @property
     def label(self) -> str:

@@ -5,19 +5,17 @@ bounded from bounds on the readings of its gauges, which is what lets a scan ski
 """
 
 from collections.abc import Callable, Sequence
-from functools import reduce
-from typing import Literal, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from setlang.algebra.arrays import Floats, Rows, row_lengths, unit_rows
 from setlang.algebra.subspace import Subspace
 from setlang.parallel import parallel_map, slices
+from setlang.scan.operators import FALLS_WITH, FUNCTIONS, Operator
 
 # Scores are rounded so that rows which differ only by arithmetic noise tie, on any BLAS.
 DECIMALS = 12
-
-STEEPNESS = 4
 
 _FLOAT32_MARGIN = 1e-5
 _VALUES_IN_BLOCK = 400_000
@@ -83,51 +81,41 @@ class Membership:
         return cosines
 
 
-class Graded(NamedTuple):
-    """A logistic curve over a reading: one signed product, plus the squares of a few more."""
+class Fit(NamedTuple):
+    """How well a row suits a graded list: its product with a direction, less its squared products with the sides."""
 
-    main: Floats
+    direction: Floats
     sides: Floats
     offset: float
 
     @property
     def gauges(self) -> Sequence[Gauge]:
-        return [Gauge(self.main[None], signed=True), *([Gauge(self.sides)] if len(self.sides) else [])]
-
-    def reading(self, units: Floats) -> Floats:
-        return units @ self.main + row_lengths(units @ self.sides.T) ** 2 + self.offset
+        return [Gauge(self.direction[None], signed=True), *([Gauge(self.sides)] if len(self.sides) else [])]
 
     def exact(self, units: Floats) -> Floats:
-        return _logistic(self.reading(units))
+        return units @ self.direction - row_lengths(units @ self.sides.T) ** 2 + self.offset
 
     def bound(self, read: Reader, side: Side) -> Floats:
-        reading = read(0, side)
-        reading += self.offset + side * _FLOAT32_MARGIN
+        fit = read(0, side)
+        fit += self.offset + side * _FLOAT32_MARGIN
         if len(self.sides):
-            reading += np.maximum(read(1, side), 0) ** 2
-        return _logistic(reading)
-
-
-def _logistic(readings: Floats) -> Floats:
-    """A half at a reading of 1. Works in place."""
-    readings -= 1
-    readings *= -STEEPNESS
-    with np.errstate(over="ignore"):
-        np.exp(readings, out=readings)
-    readings += 1
-    return np.divide(1, readings, out=readings)
+            fit -= np.maximum(read(1, -side), 0) ** 2
+        return fit
 
 
 class Combination(NamedTuple):
     """An operator of graded sets, over the results of earlier steps."""
 
-    operator: Literal["|", "&", "~"]
+    operator: Operator
     inputs: tuple[int, ...]
 
     def apply(self, values: Sequence[Floats]) -> Floats:
-        if self.operator == "~":
-            return 1 - values[0]
-        return reduce(np.maximum if self.operator == "|" else np.multiply, values)
+        return FUNCTIONS[self.operator](*values)
+
+    def needed_bounds(self, side: Side) -> list[tuple[int, Side]]:
+        """Which bound of each input gives this bound of the result."""
+        falling = FALLS_WITH.get(self.operator)
+        return [(step, -side if place == falling else side) for place, step in enumerate(self.inputs)]
 
 
 class Score:
@@ -183,14 +171,13 @@ class Score:
         for index, side in self._needed_bounds():
             step = self.steps[index]
             if isinstance(step, Combination):
-                inner = -side if step.operator == "~" else side
-                bounds[index, side] = step.apply([bounds[source, inner] for source in step.inputs])
-                if step.operator == "~":
-                    # Subtracting from 1 in float32 loses small values altogether.
-                    bounds[index, side] = (bounds[index, side] + side * _FLOAT32_MARGIN).clip(0, 1)
+                bound = step.apply([bounds[needed] for needed in step.needed_bounds(side)])
+                is_membership = step.operator in ("~", "membership")
             else:
                 bound = step.bound(readers[index], side)
-                bounds[index, side] = bound if isinstance(step, Graded) else bound.clip(0, 1)
+                is_membership = isinstance(step, Membership)
+            # Arithmetic near 1 in float32 loses small memberships altogether.
+            bounds[index, side] = (bound + side * _FLOAT32_MARGIN).clip(0, 1) if is_membership else bound
         return bounds[len(self.steps) - 1, 1]
 
     def _needed_bounds(self) -> list[tuple[int, Side]]:
@@ -198,5 +185,5 @@ class Score:
         for index, step in reversed(list(enumerate(self.steps))):
             for side in (1, -1):
                 if isinstance(step, Combination) and (index, side) in needed:
-                    needed.update((source, -side if step.operator == "~" else side) for source in step.inputs)
+                    needed.update(step.needed_bounds(side))
         return sorted(needed)

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from setlang.algebra.arrays import Floats, unit_rows
+from setlang.algebra.arrays import Floats, Rows, unit_rows
 from setlang.algebra.subspace import span
 from setlang.errors import UnknownWordError
-from setlang.scan.scores import Combination, Cosine, Membership, Score
+from setlang.scan.scores import Combination, Cosine, Fit, Membership, Score
 from setlang.scan.search import Search
-from setlang.stores.arrays import from_array
 from setlang.stores.protocol import Store
 
 _ODD_KEYS = [
@@ -28,21 +27,36 @@ _ODD_KEYS = [
     "a\\b",
     "';--",
 ]
-WORDS = [*_ODD_KEYS, *(f"word{number}" for number in range(500))]
-VECTORS = np.random.default_rng(0).normal(size=(len(WORDS), 7)).astype(np.float32)
+# Enough values that a store which scans does not just score every row.
+WORDS = [*_ODD_KEYS, *(f"word{number}" for number in range(3000))]
+VECTORS = np.random.default_rng(0).normal(size=(len(WORDS), 71)).astype(np.float32)
 # Equal directions, so that ties show, and lengths whose squares leave float32's range.
 VECTORS[[100, 301, 402]] = VECTORS[20] * np.array([[1], [2.0**80], [2.0**-80]])
 
 
+# A tight cluster, whose order is lost in rows of one byte a value.
+VECTORS[500:560] = VECTORS[21] + VECTORS[500:560] / 1000
+
+
 def _searches() -> list[Search]:
-    first, second = (span(unit_rows(VECTORS[rows]), 1e-7) for rows in ([20, 21], [22]))
+    units = unit_rows(VECTORS[20:26])
+    first, second = span(units[:2], 1e-7), span(units[2:3], 1e-7)
+    fits = Fit(units[1], units[3:5] / 2, 0.1), Fit(units[5], units[:0], 0)
     scores = [
         Score(Membership(first)),
         Score(Membership(~first)),
-        Score(Cosine(unit_rows(VECTORS[20]))),
+        Score(Cosine(units[0])),
         Score(Membership(first), Membership(second), Combination("~", (1,)), Combination("&", (0, 2))),
+        Score(*fits, Combination("unless", (0, 1)), Combination("membership", (2,))),
     ]
-    return [Search(score, *wanted) for score in scores for wanted in ((1,), (3,), (40,), (1000,), (1000, 0.8))]
+    return [Search(score, *wanted) for score in scores for wanted in ((1,), (3,), (40,), (5000,), (5000, 0.8))]
+
+
+def _brute_force(search: Search, positions: Rows) -> tuple[list[str], Floats]:
+    scores = search.score.exact(VECTORS[positions])
+    order = np.argsort(-scores, kind="stable")
+    best = order[scores[order] >= search.least][: search.k]
+    return [WORDS[position] for position in positions[best]], scores[best]
 
 
 class StoreTests(ABC):
@@ -92,12 +106,14 @@ class StoreTests(ABC):
             vectors[:] = 0
         assert np.array_equal(store.vectors(["otter"]), VECTORS[1:2])
 
-    def test_searches_match_the_reference(self, tmp_path: Path) -> None:
-        store, reference = self.make_store(WORDS, VECTORS, tmp_path), from_array(WORDS, VECTORS)
-        for positions in (None, np.arange(0, len(WORDS), 2), np.arange(0)):
-            among = None if positions is None else store.rows_at(positions)
-            for found, expected in zip(
-                store.search(_searches(), among), reference.search(_searches(), positions), strict=True
-            ):
-                assert store.keys_at(found.rows) == reference.keys_at(expected.rows)
-                assert np.allclose(found.scores, expected.scores, rtol=0, atol=1e-11)
+    def test_searches_match_brute_force(self, tmp_path: Path) -> None:
+        store, everything = self.make_store(WORDS, VECTORS, tmp_path), np.arange(len(WORDS))
+        for positions in (everything, everything[::2], everything[:0]):
+            among = None if positions is everything else store.rows_at(positions)
+            for search in _searches():
+                words, scores = _brute_force(search, positions)
+                # Beside a search for the best row, one that wants every row is scanned too.
+                for searches in ([search], [search, search._replace(k=1)]):
+                    found = store.search(searches, among)[0]
+                    assert store.keys_at(found.rows) == words
+                    assert np.allclose(found.scores, scores, rtol=0, atol=1e-11)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,14 +9,17 @@ import numpy as np
 
 from setlang import progress
 from setlang.algebra.arrays import Floats
-from setlang.data import STOP_WORDS
+from setlang.data import stop_words
 from setlang.parallel import slices
+from setlang.scan.operators import fit_of
 from setlang.stores.protocol import Store
 from setlang.text.static import StoreTokens
 from setlang.text.tokens import split_words
 
-# Memberships up to this are what ordinary words get, and count for nothing.
-BACKGROUND = 0.2
+# Fits up to this are what ordinary words get, and count for nothing.
+BACKGROUND = 0.25
+# A word that fits this well is as good as a listed one.
+FULL_FIT = 0.9
 _MOST_EVIDENCE = 5
 _LONGEST_PHRASE = 8
 _TEXTS_AT_ONCE = 20_000
@@ -32,18 +34,13 @@ class _Word(NamedTuple):
     text: str
 
 
-@cache
-def _stop_words() -> frozenset[str]:
-    return frozenset(STOP_WORDS.read_text(encoding="utf-8").split())
-
-
 def affinities(
     store: Store, texts: Sequence[str], membership: Callable[[Floats], Floats], lexicon: Sequence[str]
 ) -> tuple[list[float | None], list[list[str]]]:
     """Each text's score, and the words that did most to earn it.
 
     The score is the mean worth of the text's words, stop words aside. A word or phrase of the
-    lexicon is worth 1, and any other word its membership above the background.
+    lexicon is worth 1, and any other word its fit above the background.
     """
     # An entry such as "c++" would be split into a different word, and so is left to its vector.
     entries = {tuple(split_words(entry.lower().replace("_", " "))): entry for entry in lexicon if _is_wordy(entry)}
@@ -63,9 +60,10 @@ def _scored(
 ) -> Iterator[tuple[float | None, list[str]]]:
     split = StoreTokens(store).split([text.replace("_", " ") for text in texts])
     known, numbers = np.unique(np.append(split.rows, -1), return_inverse=True)
-    worths = np.append(0, (membership(store.vectors_at(known[1:])) - BACKGROUND).clip(0) / (1 - BACKGROUND))
+    fits = fit_of(membership(store.vectors_at(known[1:])))
+    worths = np.append(0, ((fits - BACKGROUND) / (FULL_FIT - BACKGROUND)).clip(0, 1))
     words = [
-        _Word(1.0 if (word,) in entries else None if word in _stop_words() else worth, word)
+        _Word(1.0 if (word,) in entries else None if word in stop_words() else worth, word)
         for word, worth in zip(map(str.lower, split.words), worths[numbers].tolist())
     ]
     openers = {phrase[0] for phrase in entries if len(phrase) > 1}

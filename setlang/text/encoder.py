@@ -17,6 +17,7 @@ from setlang.errors import SetlangError, warn
 from setlang.extras import require
 from setlang.files import cache_folder
 from setlang.parallel import slices
+from setlang.stores import frequency
 from setlang.text import whitening
 from setlang.text.remembering import remembered_array
 from setlang.text.tokens import Tokens
@@ -205,7 +206,7 @@ class Encoder:
     @cached_property
     def _probabilities(self) -> dict[str, float]:
         """Each token's probability: the sum over the frequent words that have it."""
-        english, probabilities = whitening.english(), defaultdict[str, float](float)
+        english, probabilities = frequency.english(), defaultdict[str, float](float)
         encoded = self.model.tokenizer([f" {word}" for word in english], add_special_tokens=False)
         for ids, probability in zip(encoded["input_ids"], english.values()):
             for token in ids:
@@ -217,7 +218,7 @@ class Encoder:
         """Fitted to the model's reading of random words, and so to nothing that is being scored."""
 
         def fit() -> Floats:
-            english, generator = whitening.english(), np.random.default_rng(0)
+            english, generator = frequency.english(), np.random.default_rng(0)
             words, shares = list(english), np.array(list(english.values()))
             draws = [generator.choice(len(words), length, p=shares) for length in _RANDOM_TEXT_LENGTHS]
             vectors = self.tokens([" ".join(words[at] for at in draw) + "." for draw in draws]).vectors[1:]

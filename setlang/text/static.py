@@ -1,18 +1,18 @@
 """Tokens whose vectors are a store's words."""
 
 from collections.abc import Sequence
-from itertools import chain, compress, islice
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
 
-from setlang.algebra.arrays import Floats, Rows, ranges, row_lengths, unit_rows
+from setlang.algebra.arrays import Floats, Rows, ranges, row_lengths
 from setlang.parallel import parallel_map, slices
+from setlang.stores import frequency
 from setlang.stores.protocol import Store
 from setlang.text import whitening
 from setlang.text.tokens import Tokens, is_unspaced, split_words
 
-COMMON_WORDS = 5000
 SHRINKAGE = 0.03
 _LONGEST_UNSPACED_WORD = 8
 
@@ -21,16 +21,9 @@ class _Treatment:
     """Whitening fitted to the store's frequent words, wherever in it they are."""
 
     def __init__(self, store: Store) -> None:
-        common = dict(islice(whitening.english().items(), COMMON_WORDS))
-        rows = store.lookup(list(common))
-        self.is_english = np.mean(rows >= 0) >= 0.8
-        if self.is_english:
-            vectors, weights = store.vectors_at(rows[rows >= 0]), np.array(list(common.values()))[rows >= 0]
-        else:
-            # Most rows are rare words, so the frequent ones are those that point away from the mean.
-            units = unit_rows(sample := store.sample())
-            vectors = sample[np.argsort(units @ units.mean(axis=0), kind="stable")[:COMMON_WORDS]]
-            weights = np.ones(len(vectors))
+        vectors, probabilities = frequency.common_words(store)
+        self.is_english = probabilities is not None
+        weights = np.ones(len(vectors)) if probabilities is None else probabilities
         # So few rows say little about the other directions.
         shrinkage = SHRINKAGE if len(vectors) > 2 * store.dim else store.dim / len(vectors)
         scale = float(np.median(np.abs(vectors).max(axis=1)))
@@ -38,7 +31,7 @@ class _Treatment:
 
     def __call__(self, words: Sequence[str], vectors: Floats) -> Floats:
         if self.is_english:
-            english = whitening.english()
+            english = frequency.english()
             weights = whitening.rarity(np.array([english.get(word.lower(), 0) for word in words]))
         else:
             # Short words are frequent in every language that has spaces.

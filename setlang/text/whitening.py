@@ -1,22 +1,11 @@
 """The treatment behind the default similarity: whitening, and weights that favour rare words."""
 
-from functools import cache
-
 import numpy as np
 
 from setlang.algebra.arrays import Floats, row_lengths
-from setlang.stores.starter import frequent_words
 
 # A token this probable has half the weight of a very rare one.
 RARE = 3e-4
-
-
-@cache
-def english() -> dict[str, float]:
-    """Frequent words' probabilities, by Zipf's law from the order of the starter vectors."""
-    words = frequent_words()
-    shares = 1 / np.arange(1, len(words) + 1)
-    return dict(zip(words, (shares / shares.sum()).tolist()))
 
 
 def rarity(probabilities: Floats) -> Floats:

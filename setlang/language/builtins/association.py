@@ -8,32 +8,24 @@ import numpy as np
 
 from setlang import limits
 from setlang.algebra.arrays import Floats
-from setlang.engine.plan import word_lists
 from setlang.engine.vocabulary import Members, Vocabulary, distinct
 from setlang.errors import SetlangError
 from setlang.language.builtins.sets import tidy
 from setlang.language.functions import Count, Range, builtin
 from setlang.language.session import Session
-from setlang.language.values import WordSet
 from setlang.results.values import Ranking, ranking
 
 _VALUES_AT_ONCE = 1_000_000
 
 
-def _members(vocabulary: Vocabulary, words: WordSet | list[str], argument: str) -> Members:
-    if isinstance(words, WordSet) and any(negated for _, negated in word_lists(words.plan)):
-        raise SetlangError(
-            f"{argument} has a complement in it, but must be a list of words",
-            "try nearest(...) of it",
-            argument=argument,
-        )
-    members = vocabulary.find(words.words if isinstance(words, WordSet) else tidy(words), skippable=True)
+def _members(vocabulary: Vocabulary, words: list[str], argument: str) -> Members:
+    members = vocabulary.find(tidy(words), skippable=True)
     if not members.words:
         raise SetlangError(f"{argument} has no words", argument=argument)
     return members
 
 
-def _axis(vocabulary: Vocabulary, first: WordSet | list[str], second: WordSet | list[str]) -> Floats:
+def _axis(vocabulary: Vocabulary, first: list[str], second: list[str]) -> Floats:
     # A mean cosine does not grow with its list, as a span's membership would.
     a, b = (
         vocabulary.units(distinct(_members(vocabulary, *named))).mean(axis=0) for named in ((first, "A"), (second, "B"))
@@ -43,7 +35,7 @@ def _axis(vocabulary: Vocabulary, first: WordSet | list[str], second: WordSet | 
 
 
 @builtin("contrast({nurse, engineer, teacher}, {she, woman, her}, {he, man, his})")
-def contrast(session: Session, words: WordSet | list[str], A: WordSet | list[str], B: WordSet | list[str]) -> Ranking:
+def contrast(session: Session, words: list[str], A: list[str], B: list[str]) -> Ranking:
     """Each word's mean cosine with A's words, less its mean cosine with B's. Neither list gains by being longer."""
     with session.reading() as executor:
         members = _members(executor.vocabulary, words, "words")
@@ -54,10 +46,10 @@ def contrast(session: Session, words: WordSet | list[str], A: WordSet | list[str
 @builtin("weat({rose, tulip, daisy, lily}, {ant, flea, wasp, moth}, {love, peace, joy}, {filth, grief, ugly})")
 def weat(
     session: Session,
-    X: WordSet | list[str],
-    Y: WordSet | list[str],
-    A: WordSet | list[str],
-    B: WordSet | list[str],
+    X: list[str],
+    Y: list[str],
+    A: list[str],
+    B: list[str],
     permutations: Annotated[int, Range(1, limits.PERMUTATIONS)] = 10_000,
     seed: Count = 0,
 ) -> dict[str, float]:

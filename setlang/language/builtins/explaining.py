@@ -1,12 +1,12 @@
 """Showing how a set is put together."""
 
 from setlang.algebra.subspace import principal_angles
-from setlang.engine import plan as plans
-from setlang.engine.plan import Intersection, Plan, Soft, Strict, Words
-from setlang.engine.printing import plan_text
 from setlang.language.functions import builtin
 from setlang.language.session import Session
 from setlang.language.values import WordSet
+from setlang.plans import plan as plans
+from setlang.plans.plan import Intersection, Plan, Soft, Strict, Words
+from setlang.plans.printing import plan_text
 from setlang.results.values import Tree
 
 _MOST_CLAUSES = 200
@@ -43,7 +43,7 @@ def explain(session: Session, S: WordSet, word: str | None = None) -> Tree:
         tree.notes = S.notes
     if word is not None and S.plan.graded and any(negated for _, negated in plans.word_lists(S.plan)):
         tree.notes.append(
-            "in a soft &, an excluded list is judged against the wanted ones, so the parts do not simply multiply"
+            "in a soft &, an excluded list is judged against the wanted ones, so it counts for less than its own score suggests"
         )
     return tree
 

@@ -51,10 +51,13 @@ def _without_wildcards(session: Session, entries: list[str]) -> list[str]:
 def save(session: Session, value: Any, file: Path) -> None:
     """Write a value as .csv, .tsv, .json, .txt (one word a line) or a LIWC .dic, replacing the file atomically.
 
-    A set is saved as its words, less those that it excludes. In a .dic, each set of a list becomes a category.
+    A set is saved as its list of words, in which | unites, & intersects and ~ removes.
+    In a .dic, each set of a list becomes a category.
     """
     if file.exists() and any(Path(source).exists() and file.samefile(source) for source in session.store.files):
         raise SetlangError(f"{file} holds the vectors in use, so it is not replaced", argument="file")
+    if isinstance(value, WordSet) and value.words and not value.members:
+        warn("no listed word is in this set, so none is saved", "to save the words near it, use expand or nearest")
     suffix = file.suffix.lower()
     if suffix == ".json":
         text = as_json(value.members if isinstance(value, WordSet) else value) + "\n"

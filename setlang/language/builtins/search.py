@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from setlang.algebra.arrays import Rows, unit_rows
 from setlang.engine import ranking as engine
 from setlang.engine.executor import Executor
-from setlang.engine.expansion import expansion_query
 from setlang.engine.filtering import Condition, matching_rows
 from setlang.engine.ranking import EMBEDDED, NO_WORDS, Query, Ranked
 from setlang.engine.vocabulary import Members
@@ -15,6 +14,7 @@ from setlang.language.builtins.sets import tidy
 from setlang.language.functions import Count, builtin
 from setlang.language.session import Session
 from setlang.language.values import Filter, Vector, WordSet
+from setlang.lexicon import expansion
 from setlang.results.values import Ranking, ranking
 from setlang.scan.scores import Cosine, Score
 from setlang.stores import Store
@@ -66,8 +66,9 @@ def expand(
     accept: list[str] | None = None,
     among: Filter | list[str] | None = None,
 ) -> Ranking:
-    """A lexicon of k new words grown from seeds, by the best measured method.
+    """A lexicon of k new words grown from seeds. Every list in S is read as soft reads it.
 
+    The best words by membership are ranked again, in favour of those that are like the seeds in form and frequency.
     Words in `accept` count as further seeds. Words in `reject` are hidden, and their likes pushed down.
     """
     with session.reading() as executor:
@@ -75,10 +76,8 @@ def expand(
             executor.vocabulary.find(tidy(words), skippable=True) if words and any(words) else NO_WORDS
             for words in (accept, reject)
         )
-        candidates = _candidates(executor, among)
-        query = expansion_query(executor, S.plan, accepted, rejected, candidates)
-        (ranked,) = engine.rank(executor.vocabulary, [query], k, candidates)
-        return _presented(executor.store, ranked, None, [_EMPTY] * query.score.is_empty)
+        ranked = expansion.expand(executor, S.plan, k, accepted, rejected, _candidates(executor, among))
+        return ranking([], [], notes=[_EMPTY]) if ranked is None else _presented(executor.store, ranked, None, [])
 
 
 @builtin('where("price", max=50) & where("colour", ["red", "blue"])')
@@ -118,7 +117,7 @@ def _notes(subject: WordSet | Vector, score: Score) -> list[str]:
     elif subspace.dim >= _FEWEST_DIMENSIONS and subspace.rank >= _LARGE_SHARE * subspace.dim:
         notes.append(
             f"this set spans {subspace.rank} of {subspace.dim} dimensions, so every word scores high; "
-            "try soft(...), or span(..., rank=10)"
+            "try soft(...), expand(...), or span(..., rank=10)"
         )
     return notes
 

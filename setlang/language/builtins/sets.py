@@ -3,10 +3,10 @@
 from typing import Annotated
 
 from setlang.algebra.subspace import principal_angles
-from setlang.engine import plan as plans
 from setlang.language.functions import Count, Range, builtin
 from setlang.language.session import Session
 from setlang.language.values import WordSet, listed_set
+from setlang.plans import plan as plans
 
 
 def tidy(words: list[str]) -> list[str]:
@@ -32,7 +32,7 @@ def strict(S: WordSet, angle: Annotated[float, Range(0, 89)] = 0) -> WordSet:
 
 @builtin("nearest(soft({anxiety, worry, fear} & ~{disorder, symptoms, therapy}), k=5)")
 def soft(S: WordSet) -> WordSet:
-    """S as a graded set: each list weighs its directions, and the operators combine memberships."""
+    """S as a graded set: each list grades words by what its seeds have in common, however long it is."""
     return S.soft()
 
 

@@ -1,6 +1,6 @@
 """Whole texts: their affinity to a set, and their similarity to each other."""
 
-from setlang.engine import plan as plans
+from setlang.engine import word_lists
 from setlang.errors import KindError, SetlangError, counted, warn
 from setlang.language.functions import builtin
 from setlang.language.session import Session
@@ -27,7 +27,7 @@ def score(session: Session, texts: list[str], S: WordSet) -> Table:
                 "use nearest to search them",
             )
         scores, evidence = affinities(
-            executor.store, texts, executor.score(graded.plan).exact, plans.sure_members(S.plan)
+            executor.store, texts, executor.score(graded.plan).exact, word_lists.entries(executor.vocabulary, S.plan)
         )
     if unknown := sum(value is None and bool(text.strip()) for text, value in zip(texts, scores)):
         warn(f"{counted(unknown, 'text')} had no known word, and so no score")

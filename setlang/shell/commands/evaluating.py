@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="tables with the columns set and word, which are pooled",
     )
     retrieval.add_argument(
-        "--split", help="the value of the split column to use, or several with commas (default: test)"
+        "--split", help="values of the split column, with commas (default: test); for tables without one, dev or test"
     )
     retrieval.add_argument(
         "--seeds",
@@ -28,7 +28,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="how many of a set's first words are seeds (default: 5)",
     )
-    retrieval.add_argument(
+    candidates = retrieval.add_mutually_exclusive_group()
+    candidates.add_argument(
+        "--whole-store", action="store_true", help="rank every word of the store, as a call with no among does"
+    )
+    candidates.add_argument(
         "--candidates",
         type=Path,
         metavar="FILE",
@@ -50,5 +54,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.protocol == "sts":
         table = sts.evaluate(session, arguments.path)
     else:
-        table = concepts.evaluate(session, arguments.paths, arguments.split, arguments.seeds, arguments.candidates)
+        table = concepts.evaluate(
+            session, arguments.paths, arguments.split, arguments.seeds, arguments.candidates, arguments.whole_store
+        )
     Printer(arguments.format).show(table)

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from setlang.engine.printing import plan_text
 from setlang.errors import SetlangError, did_you_mean
 from setlang.evaluator import Evaluator
 from setlang.files import user_path, write_text
 from setlang.language.operators import TOPICS, Topic
 from setlang.language.session import Session
 from setlang.language.values import WordSet, kind_of
+from setlang.plans.printing import plan_text
 from setlang.results.terminal import value_text
 from setlang.results.values import Summary, Table
 from setlang.shell.facts import store_facts

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from setlang.engine.plan import Complement, Intersection, Plan, Soft, Strict, Union, Words
+from setlang.plans.plan import Complement, Intersection, Plan, Soft, Strict, Union, Words
 from setlang.syntax.quoting import as_member
 
 SYMBOLS = {Union: "|", Intersection: "&", Complement: "~"}

@@ -6,8 +6,8 @@ apply only rewrites that hold under every reading: plain, strict at any angle, a
 """
 
 import threading
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -17,6 +17,8 @@ class Plan:
     operands: tuple["Plan", ...]
     # Whether there is a soft() anywhere inside.
     graded: bool
+    # Its normal forms, as they are asked for.
+    forms: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,46 +91,14 @@ def under(marker: Plan | None, operand: Plan) -> Plan:
     return operand if marker is None else soft(operand)
 
 
-def signed_leaves(
-    root: Plan, through: tuple[type[Plan], ...], against: tuple[type[Plan], ...]
-) -> list[tuple[Plan, bool]]:
-    """Flatten a plan into its distinct parts, in order, each with whether it is complemented.
-
-    Descends into the kinds in `through` where they are uncomplemented, and those in `against` where they are not.
-    """
-    leaves, seen, pending = [], set(), [(root, False)]
-    while pending:
-        plan, negated = pending.pop()
-        identity = (frozenset(plan.words), plan.rank) if isinstance(plan, Words) else plan
-        if (identity, negated) in seen:
-            continue
-        seen.add((identity, negated))
-        if isinstance(plan, against if negated else through):
-            flipped = negated != isinstance(plan, Complement)
-            pending.extend((operand, flipped) for operand in reversed(plan.operands))
-        else:
-            leaves.append((plan, negated))
-    return leaves
-
-
 def word_lists(root: Plan) -> Iterator[tuple[Words, bool]]:
-    """The lists that a plan is built from, each with whether it is complemented."""
-    inner = (Union, Intersection, Complement, Soft, Strict)
-    return ((plan, negated) for plan, negated in signed_leaves(root, inner, inner) if isinstance(plan, Words))
-
-
-def sure_members(root: Plan) -> list[str]:
-    """The listed words that belong to the set outright: those that no other wanted list narrows, and none excludes."""
-    excluded = {word for listed, negated in word_lists(root) if negated for word in listed.words}
-    members: list[str] = []
-    seen, pending = set(), [root]
+    """The distinct lists that a plan is built from, in written order, each with whether it is complemented."""
+    seen, pending = set(), [(root, False)]
     while pending:
-        if (plan := pending.pop()) in seen:
+        plan, negated = part = pending.pop()
+        if part in seen:
             continue
-        seen.add(plan)
-        wanted = [operand for operand in plan.operands if not isinstance(operand, Complement)]
+        seen.add(part)
         if isinstance(plan, Words):
-            members += [word for word in plan.words if word not in excluded]
-        elif isinstance(plan, Union) or (len(wanted) == 1 and not isinstance(plan, Complement)):
-            pending += wanted
-    return members
+            yield plan, negated
+        pending += [(operand, negated != isinstance(plan, Complement)) for operand in reversed(plan.operands)]

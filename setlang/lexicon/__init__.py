@@ -1,0 +1,1 @@
+"""Growing lexicons from seeds."""

@@ -1,0 +1,1 @@
+"""Lazy set expressions: as they were written, as text, and in the normal form that gives them their meaning."""
