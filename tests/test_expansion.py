@@ -49,6 +49,12 @@ def test_candidates_like_the_seeds_are_penalised_least():
     assert np.ptp(reranking.word_penalties(["grau", "gelb", "violett", "blau", "hell"], ["rot", "pink"])) == 0
 
 
+def test_the_seeds_form_carries_over(ev):
+    singular, plural = (ev.eval(f"expand({seeds}, k=20)").words for seeds in ("{oak, elm, fir}", "{oaks, elms, firs}"))
+    assert sum(word.endswith("s") for word in singular) <= 2
+    assert "trees" in plural and "trees" in ev.eval("nearest(soft({oak, elm, fir}), k=20)") and "trees" not in singular
+
+
 def test_a_hub_sinks():
     """Two candidates fit the seeds equally, and one of them leans to where the other candidates are."""
     generator = np.random.default_rng(0)

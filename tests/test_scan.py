@@ -10,6 +10,7 @@ from conftest import random_table
 
 import setlang
 from setlang.scan.ceilings import ceilings
+from setlang.scan.scores import Combination, Fit, Score
 from setlang.scan.sketch import sketch_of
 from setlang.stores import from_array
 
@@ -117,3 +118,11 @@ def test_a_process_can_fork_after_a_query():
     expected = query_in_child(None)
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map_async(query_in_child, range(2)).get(timeout=30) == [expected] * 2
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_bounds_hold_where_a_fit_is_all_sides(sign):
+    _, vectors = awkward_table(50)
+    fit = Fit(np.zeros(50), oracle.unit(vectors[:3].astype(float)), offset=0.4)
+    score = Score(fit, Combination("membership", (0,)), *[Combination("~", (1,))] * (sign < 0))
+    assert (ceilings([score], sketch_of(vectors), None)[0] >= score.exact(vectors)).all()

@@ -43,7 +43,7 @@ def explain(session: Session, S: WordSet, word: str | None = None) -> Tree:
         tree.notes = S.notes
     if word is not None and S.plan.graded and any(negated for _, negated in plans.word_lists(S.plan)):
         tree.notes.append(
-            "in a soft &, an excluded list is judged against the wanted ones, so it counts for less than its own score suggests"
+            "in a soft &, an excluded list is judged against the wanted ones, so the parts do not simply multiply"
         )
     return tree
 
