@@ -52,7 +52,8 @@ def test_candidates_like_the_seeds_are_penalised_least():
 def test_the_seeds_form_carries_over(ev):
     singular, plural = (ev.eval(f"expand({seeds}, k=20)").words for seeds in ("{oak, elm, fir}", "{oaks, elms, firs}"))
     assert sum(word.endswith("s") for word in singular) <= 2
-    assert "trees" in plural and "trees" in ev.eval("nearest(soft({oak, elm, fir}), k=20)") and "trees" not in singular
+    by_membership = ev.eval("nearest(soft({oaks, elms, firs}), k=20)").words
+    assert sum(word.endswith("s") for word in plural) > sum(word.endswith("s") for word in by_membership) + 2
 
 
 def test_a_hub_sinks():
