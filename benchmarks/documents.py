@@ -13,8 +13,9 @@ from pathlib import Path
 import numpy as np
 
 import setlang
+from setlang.formats.batch import Batch
 from setlang.stores.arrays import in_memory
-from setlang.stores.feed import Batch, Feed
+from setlang.stores.feed import Feed
 from setlang.stores.protocol import Traits
 
 MOST_TASKS = 60

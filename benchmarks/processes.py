@@ -15,9 +15,9 @@ from queries import cases, parameters
 from tables import braces, seeds, sentence
 
 import setlang
+from setlang.documents.encoder import load_encoder
 from setlang.shell.cli import COMMANDS
 from setlang.shell.repl.completion import SetlangCompleter
-from setlang.text.encoder import load_encoder
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 GENSIM = "from gensim.models import KeyedVectors as K; "

@@ -18,9 +18,9 @@ from statistics import geometric_mean
 import setlang
 from setlang.evaluation import concepts
 from setlang.files import cache_folder
+from setlang.similarity.tokens import split_words
 from setlang.stores import native
 from setlang.stores.feed import feed_of
-from setlang.text.tokens import split_words
 
 FAMILIES = {
     "LDA-1k": ["lda-1k.tsv"],

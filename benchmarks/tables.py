@@ -8,8 +8,9 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 import setlang
+from setlang.formats.batch import Batch
 from setlang.stores import native
-from setlang.stores.feed import Batch, Feed
+from setlang.stores.feed import Feed
 from setlang.stores.starter import frequent_words
 
 generator = random.Random(2027)

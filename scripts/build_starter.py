@@ -52,8 +52,8 @@ def choose(store: stores.Store) -> list[str]:
     )
     predicted = np.exp(features(compounds) @ model)
     # A compound is placed by its prediction, but no earlier than the 10,000th word.
-    ceiling = frequency[plain[10_000]]
-    frequency |= {compounds[at]: min(predicted[at], ceiling) for at in np.argsort(-predicted)[:COMPOUNDS]}
+    most = frequency[plain[10_000]]
+    frequency |= {compounds[at]: min(predicted[at], most) for at in np.argsort(-predicted)[:COMPOUNDS]}
     frequency |= {ending: word_frequency(example, "en") for ending, example in ENDINGS.items()}
     return sorted(frequency, key=lambda word: -frequency[word])
 

@@ -1,11 +1,12 @@
 """A query language for sets of words, as subspaces of their embeddings."""
 
 from setlang import stores
+from setlang.documents.encoder import Encoder
 from setlang.errors import SetlangError, SetlangWarning
 from setlang.evaluator import Evaluator
-from setlang.language.values import Vector, WordSet
+from setlang.language.sets import WordSet
+from setlang.language.vectors import Vector
 from setlang.results.values import Ranking, Table
-from setlang.text.encoder import Encoder
 
 __version__ = "0.1.0"
 __all__ = [

@@ -22,7 +22,7 @@ class Source(NamedTuple):
         return f"Source({self.name!r})"
 
 
-class Span(NamedTuple):
+class Place(NamedTuple):
     """A stretch of source text. Lines and columns count from 1."""
 
     source: Source
@@ -41,8 +41,8 @@ class Span(NamedTuple):
     def column(self) -> int:
         return self.start - self.source.text.rfind("\n", 0, self.start)
 
-    def to(self, last: "Span") -> "Span":
-        return Span(self.source, self.start, last.end)
+    def to(self, last: "Place") -> "Place":
+        return Place(self.source, self.start, last.end)
 
     def excerpt(self) -> list[str]:
         """The place, its line, and an underline."""
@@ -68,17 +68,22 @@ class Span(NamedTuple):
 class Diagnostic(Exception):
     """What errors and warnings share. `str()` gives the whole report."""
 
-    def __init__(self, message: str, *hints: str, span: Span | None = None, argument: str | None = None) -> None:
+    def __init__(self, message: str, *hints: str, place: Place | None = None, argument: str | None = None) -> None:
         self.message = without_passwords(message)
         self.hints = [without_passwords(hint) for hint in hints if hint]
-        self.span = span
+        self.place = place
         # A builtin knows which of its arguments is at fault, but not where that was typed.
         self.argument = argument
         super().__init__(self.message)
 
+    @property
+    def span(self) -> Place | None:
+        """The place, by the name that the manual gives it."""
+        return self.place
+
     def __str__(self) -> str:
-        place = self.span.excerpt() if self.span else []
-        return "\n".join([printable(self.message), *place, *(f"hint: {printable(h)}" for h in self.hints)])
+        excerpt = self.place.excerpt() if self.place else []
+        return "\n".join([printable(self.message), *excerpt, *(f"hint: {printable(h)}" for h in self.hints)])
 
 
 class SetlangError(Diagnostic):
@@ -123,11 +128,16 @@ class SetlangWarning(Diagnostic, UserWarning):
     """Something was skipped or assumed, and the work went on."""
 
 
-def warn(message: str, *hints: str, span: Span | None = None) -> None:
+def warn(message: str, *hints: str, place: Place | None = None) -> None:
     # Python shows the line that a warning is put down to, which should be the caller's and not ours.
     frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
     ours = takewhile(lambda frame: frame.f_globals.get("__name__", "").startswith(("setlang.", "contextlib")), frames)
-    warnings.warn(SetlangWarning(message, *hints, span=span), stacklevel=1 + len(list(ours)))
+    warnings.warn(SetlangWarning(message, *hints, place=place), stacklevel=1 + len(list(ours)))
+
+
+def shortened(items: Sequence[str], most: int) -> str:
+    """The first items, with commas, and an ellipsis if there are more."""
+    return ", ".join([*items[:most], "..."] if len(items) > most else items)
 
 
 def counted(number: int, noun: str) -> str:

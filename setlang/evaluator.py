@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from setlang import stores
+from setlang.documents.encoder import Encoder, load_encoder
 from setlang.errors import KindError, SetlangError, UnknownNameError, did_you_mean
 from setlang.files import user_path
 from setlang.language.builtins import BUILTINS
+from setlang.language.coercion import adopt
 from setlang.language.functions import PythonFunction
 from setlang.language.interpreter import Interpreter, Listener
 from setlang.language.session import Session
-from setlang.language.values import WordSet, adopt
-from setlang.text.encoder import Encoder, load_encoder
+from setlang.language.sets import WordSet
 
 HostFunction = TypeVar("HostFunction", bound=Callable[..., Any])
 

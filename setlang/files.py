@@ -1,5 +1,7 @@
 """Reading text, writing atomically, and where setlang keeps its own files."""
 
+import hashlib
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -14,6 +16,18 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return Path(os.environ.get("SETLANG_CACHE") or user_cache_path("setlang"))
+
+
+def digest(identity: object) -> str:
+    """A file name for what depends on the identity, which is made of strings, numbers and lists."""
+    return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
+
+
+def stamp(path: Path) -> list[int]:
+    """What differs once a file has changed."""
+    # The change time catches an edit that keeps the size and restores the modification time.
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
 
 
 @contextmanager

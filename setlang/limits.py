@@ -10,6 +10,7 @@ PERMUTATIONS = 10_000_000
 
 DIMENSIONS = 65_536
 LINE_BYTES = 16 << 20
+SHEET_CELLS = 200_000_000
 SHARDS = 256
 
 # An archive may unpack to the larger of these. Real vectors compress less than tenfold.

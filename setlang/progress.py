@@ -10,7 +10,7 @@ Advance = Callable[[int], object]
 
 
 @contextmanager
-def task(description: str, total: int | None, unit: str, least: int = 0) -> Iterator[Advance]:
+def bar(description: str, total: int | None, unit: str, least: int = 0) -> Iterator[Advance]:
     """Yield a function to call with each amount of work done. A total under `least` is too quick for a bar."""
     if not visible.get() or (total or least) < least:
         yield lambda amount: None

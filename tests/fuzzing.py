@@ -81,7 +81,7 @@ def tiny_store():
 
 def check_source(source):
     import setlang
-    from setlang.results import formats, html, terminal
+    from setlang.results import display, formats
     from setlang.shell.repl.position import position_after
 
     position_after(source)
@@ -92,7 +92,7 @@ def check_source(source):
             assert error.span is not None and str(error)
             return
         assert "NaN" not in formats.as_json(value) or "NaN" in source
-        formats.as_csv(value), html.as_html(value), terminal.as_text(value, 30)
+        formats.as_csv(value), display.as_html(value), display.as_text(value, 30)
 
 
 def check_file(content, name):
@@ -125,8 +125,9 @@ if __name__ == "__main__":
 
     warnings.simplefilter("error", RuntimeWarning)
     with atheris.instrument_imports(include=["setlang"]):
+        import setlang.formats.vectors.spaced
+        import setlang.formats.vectors.table
         import setlang.stores.conversion
-        import setlang.stores.readers.text
         import setlang.syntax.diagnosis  # noqa: F401
     atheris.Setup([sys.argv[0], *sys.argv[2:]], TARGETS[sys.argv[1]])
     atheris.Fuzz()

@@ -86,7 +86,8 @@ def test_pandas_values(ev):
     for dtype in (object, "string"):
         assert ev.set(pandas.Series(["dog", None, "cat"], dtype=dtype)).words == ["dog", "cat"]
     with pytest.raises(setlang.SetlangError, match="one of its columns"):
-        ev.set(pandas.DataFrame({"word": ["dog"]}))
+        ev.set(pandas.DataFrame({"pet": ["dog"], "food": ["bone"]}))
+    assert ev.set(pandas.DataFrame({"word": ["dog"], "n": [1]})).words == ["dog"]
 
 
 def test_a_path_passed_to_a_function_belongs_to_the_caller(ev):

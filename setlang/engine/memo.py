@@ -1,37 +1,31 @@
-"""Bounded memoisation."""
+"""Results that threads share, within a budget of bytes."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from typing import Generic, TypeVar
 
-Task = TypeVar("Task", bound=Hashable)
+from cachetools import LRUCache
+
+Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 # What an entry costs besides its arrays, so that empty results are bounded too.
 _ENTRY_BYTES = 4096
 
 
-class Memo(Generic[Task, Value]):
-    """Forgets the least recently used values once they take up more than a budget of bytes."""
+class Memo(Generic[Key, Value]):
+    """An LRU cache behind a lock, which cachetools leaves to its caller."""
 
     def __init__(self, size_of: Callable[[Value], int], budget: int = 64 << 20) -> None:
-        self._size_of, self._room = size_of, budget
-        self._values: OrderedDict[Task, Value] = OrderedDict()
+        self._cache: LRUCache[Key, Value] = LRUCache(budget, lambda value: size_of(value) + _ENTRY_BYTES)
         self._lock = threading.Lock()
 
-    def __len__(self) -> int:
-        return len(self._values)
-
-    def get(self, task: Task) -> Value | None:
+    def get(self, key: Key) -> Value | None:
         with self._lock:
-            if task in self._values:
-                self._values.move_to_end(task)
-            return self._values.get(task)
+            return self._cache.get(key)
 
-    def put(self, task: Task, value: Value) -> None:
-        with self._lock:
-            if self._values.setdefault(task, value) is value:
-                self._room -= self._size_of(value) + _ENTRY_BYTES
-            while self._room < 0 and self._values:
-                self._room += self._size_of(self._values.popitem(last=False)[1]) + _ENTRY_BYTES
+    def put(self, key: Key, value: Value) -> None:
+        # A value larger than the whole budget is refused.
+        with self._lock, suppress(ValueError):
+            self._cache[key] = value

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from setlang.algebra.arrays import Floats, Rows, unit_rows
-from setlang.errors import Span, UnknownWordError, counted, quoted, warn
+from setlang.errors import Place, UnknownWordError, counted, quoted, warn
 from setlang.plans.plan import Plan, Words, word_lists
 from setlang.stores.protocol import Store
 
@@ -26,24 +26,26 @@ class Vocabulary:
         self.store, self._embed = store, embed
         self._found: WeakKeyDictionary[Words, Members] = WeakKeyDictionary()
 
-    def find(self, words: Sequence[str], skippable: frozenset[str] | bool = False, span: Span | None = None) -> Members:
+    def find(
+        self, words: Sequence[str], skippable: frozenset[str] | bool = False, place: Place | None = None
+    ) -> Members:
         """Unknown words are one error, unless they are all `skippable` and some word is known."""
         rows = self.store.lookup(words)
         missing = np.flatnonzero(rows < 0).tolist()
         if self._embed is not None:
-            missing = [place for place in missing if not words[place].strip()]
+            missing = [at for at in missing if not words[at].strip()]
         if not missing:
             return Members(words, rows)
-        unknown = list(dict.fromkeys(words[place] for place in missing))
+        unknown = list(dict.fromkeys(words[at] for at in missing))
         needed = [word for word in unknown if skippable is False or (skippable is not True and word not in skippable)]
         if needed or len(missing) == len(words):
             raise self._unknown(needed or unknown)
         warn(
             f"skipped {counted(len(unknown), 'word')} not in {self.store.name}: {quoted(unknown, most=50)}",
-            span=span,
+            place=place,
         )
         kept = np.delete(np.arange(len(words)), missing)
-        return Members([words[place] for place in kept.tolist()], rows[kept])
+        return Members([words[at] for at in kept.tolist()], rows[kept])
 
     def _unknown(self, words: list[str]) -> UnknownWordError:
         error = self.store.unknown(words)
@@ -53,9 +55,9 @@ class Vocabulary:
             error.hints.append("to pass several words, give a list, or repeat --param")
         return error
 
-    def check(self, listed: Words, span: Span | None = None) -> Members:
+    def check(self, listed: Words, place: Place | None = None) -> Members:
         """Look a list up afresh, as it is defined, so that any complaint comes then."""
-        members = self._found[listed] = self.find(listed.words, listed.skippable, span)
+        members = self._found[listed] = self.find(listed.words, listed.skippable, place)
         return members
 
     def members(self, lists: Iterable[Words]) -> Members:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from setlang.algebra.arrays import Floats, directions_of, unit_rows
+from setlang.algebra.whitening import PrincipalAxes
 
 GENSIM = "mean of vectors"
 FORMULA = "whitened mean"
@@ -15,10 +16,9 @@ class Baselines:
         self._candidates = candidates
         units = unit_rows(sample)
         self._mean = units.mean(axis=0)
-        centred = units - self._mean
-        variances, axes = np.linalg.eigh(centred.T @ centred)
-        shares = variances.clip(0) / max(variances.mean(), 1e-12)
-        self._whitener = (axes * (shares + 0.05) ** -0.1) @ axes.T
+        # As with `soft`, one more row at the origin leaves a store of equal rows some variance.
+        centred = units - self._mean * len(units) / (len(units) + 1)
+        self._whitener = PrincipalAxes(centred).whitening(power=0.1, floor=0.05).matrix()
 
     def scores(self, shape: str, first: Floats, second: Floats) -> dict[str, Floats]:
         """Every candidate's score under each baseline, from the unit seeds of A and of B."""

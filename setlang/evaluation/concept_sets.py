@@ -6,21 +6,24 @@ from pathlib import Path
 import numpy as np
 
 from setlang.errors import SetlangError, quoted
-from setlang.tables.reading import column_named, read_table
+from setlang.formats.options import Options
+from setlang.formats.tables.reading import read_table
 
 HALVES = ("dev", "test")
 
 
-def read_sets(paths: Sequence[Path], split: str | None) -> tuple[list[list[str]], set[str]]:
+def read_sets(
+    paths: Sequence[Path], split: str | None, options: Options | None = None
+) -> tuple[list[list[str]], set[str]]:
     """The sets of the chosen split, each in file order, and the words of all the sets."""
     chosen: list[list[str]] = []
     unsplit: list[list[str]] = []
     every_word: set[str] = set()
     wanted = (split or "test").split(",")
     for path in paths:
-        table = read_table(path, ["set", "word"])
-        names, words = ([cell.strip() for cell in table[column_named(table, name, path)]] for name in ("set", "word"))
-        splits = next((cells for name, cells in table.items() if name.lower() == "split"), None)
+        table = read_table(path, ["set", "word"], options)
+        names, words = ([cell.strip() for cell in table.texts(table.named(name))] for name in ("set", "word"))
+        splits = next((table.texts(name) for name in table.names if name.lower() == "split"), None)
         available = set(HALVES if splits is None else splits)
         if not available.issuperset(wanted):
             raise SetlangError(f"{path} has no split {quoted(wanted)}", f"it has {quoted(sorted(available))}")

@@ -10,19 +10,20 @@ import numpy as np
 from setlang import progress
 from setlang.algebra.arrays import Floats, Rows, unit_rows
 from setlang.engine.executor import Executor
-from setlang.engine.ranking import NO_WORDS, Query, rank
+from setlang.engine.top_words import NO_WORDS, Query, top_words
 from setlang.engine.vocabulary import Members, distinct
 from setlang.errors import SetlangError, counted
 from setlang.evaluation.baselines import GENSIM, Baselines
 from setlang.evaluation.concept_sets import read_sets
 from setlang.evaluation.tasks import LEAST_OVERLAP, Task, make_tasks
+from setlang.formats.options import Options
+from setlang.formats.tables.reading import read_table
 from setlang.language.session import Session
 from setlang.lexicon.expansion import expand
 from setlang.plans import plan as plans
 from setlang.plans.plan import Intersection, Plan, Union
 from setlang.results.values import Table
 from setlang.stores.protocol import fold
-from setlang.tables.reading import read_table
 
 # Each method is asked for this many words. A target that is not among them is a miss.
 DEPTH = 1000
@@ -43,8 +44,9 @@ def evaluate(
     seeds: int = 5,
     candidates: Path | None = None,
     whole_store: bool = False,
+    options: Options | None = None,
 ) -> Table:
-    sets, words = read_sets(paths, split)
+    sets, words = read_sets(paths, split, options)
     if not whole_store:
         words |= _further_candidates(paths, candidates)
     with session.reading() as executor:
@@ -70,7 +72,7 @@ def evaluate(
 def _further_candidates(paths: Sequence[Path], candidates: Path | None) -> set[str]:
     beside = [path.with_suffix(".vocab.txt") for path in paths]
     lists = [candidates] if candidates else filter(Path.exists, beside)
-    return {word for path in lists for column in read_table(path).values() for word in column}
+    return {word for table in map(read_table, lists) for word in table.texts(table.named(None)) if word}
 
 
 def _as_keys(sets: list[list[str]], key_of: dict[str, str]) -> list[list[str]]:
@@ -112,7 +114,7 @@ class _Retrieval:
         if shape == "A & ~B":
             readings["soft, ignoring B"] = plans.soft(plans.words(task.first))
         queries = [Query(executor.score(reading), seeds) for reading in readings.values()]
-        found |= {name: ranked.rows for name, ranked in zip(readings, rank(vocabulary, queries, DEPTH, self._among))}
+        found |= {name: hits.rows for name, hits in zip(readings, top_words(vocabulary, queries, DEPTH, self._among))}
         expanded = expand(executor, plan, DEPTH, NO_WORDS, NO_WORDS, self._among)
         return found | {"expand": NO_WORDS.rows if expanded is None else expanded.rows}
 
@@ -129,7 +131,7 @@ class _Retrieval:
 
 def _records(retrieval: _Retrieval, tasks: dict[str, list[Task]]) -> list[dict[str, Any]]:
     records = []
-    with progress.task("retrieving", sum(map(len, tasks.values())), "task") as advance:
+    with progress.bar("retrieving", sum(map(len, tasks.values())), "task") as advance:
         for shape, listed in tasks.items():
             judged = defaultdict(list)
             for task in listed:

@@ -8,11 +8,13 @@ import numpy as np
 
 from setlang import progress
 from setlang.errors import SetlangError, counted
+from setlang.formats.options import Options
+from setlang.formats.tables.reading import read_table
 from setlang.language.builtins.texts import token_source
 from setlang.language.session import Session
 from setlang.results.values import Table
-from setlang.tables.reading import read_table
-from setlang.text.similarity import Method, Settings, score_pairs
+from setlang.similarity.methods import Method, Settings
+from setlang.similarity.pairs import score_pairs
 
 _PLAIN: list[Method] = ["subspace_johnson", "subspace_bertscore", "bertscore", "dynamax", "mean_cosine"]
 _METHODS = [
@@ -36,11 +38,11 @@ def _groups(path: Path) -> dict[str, list[Path]]:
     return {name: files for name, files in groups.items() if re.fullmatch(r"STS\d\d", name, re.IGNORECASE)} or groups
 
 
-def _pairs(file: Path) -> tuple[list[float], list[str]]:
-    table = read_table(file, delimited=True, quoting=False)
-    if len(table) != 3:
-        raise SetlangError(f"{file} has {counted(len(table), 'column')}, but needs three: a score and two texts")
-    rated = [row for row in zip(*table.values()) if row[0].strip()]
+def _pairs(file: Path, options: Options | None) -> tuple[list[float], list[str]]:
+    table = read_table(file, options=options, needs_columns=True)
+    if len(table.names) != 3:
+        raise SetlangError(f"{file} has {counted(len(table.names), 'column')}, but needs three: a score and two texts")
+    rated = [row for row in zip(*map(table.texts, table.names)) if row[0].strip()]
     for rating, *_ in rated:
         if not re.fullmatch(r"\s*[-+]?\d*[.,]?\d+\s*", rating):
             raise SetlangError(f'{file} has "{rating[:40]}" in its first column, which must hold the scores')
@@ -57,14 +59,14 @@ def _correlations(ratings: list[float], scores: list[float]) -> tuple[float, flo
     return 100 * stats.pearsonr(ratings, scores).statistic, 100 * stats.spearmanr(ratings, scores).statistic
 
 
-def evaluate(session: Session, path: Path) -> Table:
+def evaluate(session: Session, path: Path, options: Options | None = None) -> Table:
     groups = _groups(path)
     results: dict[str, list[Any]] = {name: [] for name in groups}
     count = unscored = 0
-    with session.reading(), progress.task("scoring", sum(map(len, groups.values())), "file") as advance:
+    with session.reading(), progress.bar("scoring", sum(map(len, groups.values())), "file") as advance:
         source = token_source(session)
         for name, file in ((name, file) for name, files in groups.items() for file in files):
-            ratings, texts = _pairs(file)
+            ratings, texts = _pairs(file, options)
             plain = source.tokens(texts)
             tokens = {False: plain, True: source.whitened(plain)}
             scores = [score_pairs(tokens[settings.whitened], settings) for settings in _METHODS]
@@ -74,10 +76,12 @@ def evaluate(session: Session, path: Path) -> Table:
     means = {name: np.mean(files, axis=0) for name, files in results.items()}
     overall = np.mean(list(means.values()), axis=0)
     columns = {
-        "method": [settings.method + " (whitened)" * bool(settings.whiten) for settings in _METHODS],
+        "method": [f"{one.method} (whitened)" if one.whiten else one.method for one in _METHODS],
         **{name: mean[:, 0].tolist() for name, mean in means.items() if len(means) > 1},
         "Pearson": overall[:, 0].tolist(),
         "Spearman": overall[:, 1].tolist(),
     }
     note = f"{counted(count, 'pair')}; {unscored:,} with no known word count as 0"
-    return Table(columns, notes=[note + "; the columns for each set are Pearson's" * (len(means) > 1)], decimals=1)
+    if len(means) > 1:
+        note += "; the columns for each set are Pearson's"
+    return Table(columns, notes=[note], decimals=1)

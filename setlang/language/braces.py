@@ -6,7 +6,8 @@ from typing import Any
 from setlang.errors import KindError, UnknownWordError, warn
 from setlang.language.operators import is_number
 from setlang.language.scope import Scope
-from setlang.language.values import WordSet, kind_of, listed_set
+from setlang.language.sets import WordSet, listed_set
+from setlang.language.values import kind_of
 from setlang.results.values import Ranking
 from setlang.syntax import nodes
 
@@ -22,19 +23,19 @@ def braced_set(node: nodes.WordList, scope: Scope) -> WordSet:
             continue
         words.append(word := str(member.value))
         typed.add(word)
-        if isinstance(scope.names.get(word), WordSet | Ranking | list | str) and member.span.text == word:
+        if isinstance(scope.names.get(word), WordSet | Ranking | list | str) and member.place.text == word:
             hint = f'for what it names, write span({word}); for the word, "{word}"'
-            warn(f"in braces, {word} is a word and not the name {word}", hint, span=member.span)
-    if thousands := _THOUSANDS.search(node.span.text):
-        warn(f"{thousands[1]} is read as separate words", f'for one word, write "{thousands[1]}"', span=node.span)
+            warn(f"in braces, {word} is a word and not the name {word}", hint, place=member.place)
+    if thousands := _THOUSANDS.search(node.place.text):
+        warn(f"{thousands[1]} is read as separate words", f'for one word, write "{thousands[1]}"', place=node.place)
     try:
-        return listed_set(scope.session, words, set(words) - typed, span=node.span)
+        return listed_set(scope.session, words, set(words) - typed, place=node.place)
     except UnknownWordError as error:
         unknown = set(error.words)
         spans = [
-            member.span for member in node.members if isinstance(member, nodes.Literal) and member.value in unknown
+            member.place for member in node.members if isinstance(member, nodes.Literal) and member.value in unknown
         ]
-        error.span = spans[0].to(spans[-1]) if spans else None
+        error.place = spans[0].to(spans[-1]) if spans else None
         raise
 
 
@@ -45,6 +46,6 @@ def _words_in(value: Any, parameter: nodes.Parameter) -> list[str]:
             raise KindError(
                 f"in braces, ${parameter.name} must be a word or a list of words, not {kind_of(item)}",
                 f"use ${parameter.name} outside the braces" if isinstance(item, WordSet) else "",
-                span=parameter.span,
+                place=parameter.place,
             )
     return [str(item) for item in items if item != "" or len(items) == 1]

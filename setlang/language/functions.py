@@ -11,15 +11,18 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 import numpy as np
 
 from setlang.errors import KindError, SetlangError, did_you_mean, quoted
+from setlang.language.coercion import as_words
 from setlang.language.operators import is_number, set_hint
 from setlang.language.session import Session
-from setlang.language.values import KIND_NAMES, Vector, as_words, kind_of
-from setlang.results.terminal import value_text
+from setlang.language.values import kind_named, kind_of
+from setlang.language.vectors import Vector
+from setlang.results.display import value_text
 
 Declared = TypeVar("Declared", bound=Callable[..., Any])
 REQUIRED = inspect.Parameter.empty
 _UNFIT = object()
 _LISTS = (list, tuple, set, Sequence, Iterable)
+_HOST_KINDS: dict[Any, str] = {Path: "a path", np.ndarray: "a vector", Any: "anything"}
 
 
 class Range(NamedTuple):
@@ -186,8 +189,9 @@ def describe(annotation: Any) -> str:
             items = [f"{describe(item).removeprefix('a ')}s" for item in alternatives(details[0])]
             phrases.append(f"a list of {'words' if details[0] is str else ' or '.join(items)}")
         elif origin is not type(None):
-            names = {**KIND_NAMES, Path: "a path", np.ndarray: "a vector", Any: "anything"}
-            phrases.append(names.get(origin, f"a {getattr(origin, '__name__', origin)}"))
+            phrases.append(
+                _HOST_KINDS.get(origin) or (kind_named(origin) if isinstance(origin, type) else f"a {origin}")
+            )
     return " or ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 

@@ -13,15 +13,17 @@ from setlang.errors import (
     UnknownNameError,
 )
 from setlang.files import open_text, user_path
+from setlang.formats.options import options_from
 from setlang.language import operators
+from setlang.language.bounds import bounded_list
 from setlang.language.braces import braced_set
+from setlang.language.filters import Filter
 from setlang.language.functions import REQUIRED, Formal, PythonFunction
 from setlang.language.scope import DefinedFunction, Scope
 from setlang.language.session import Session
-from setlang.language.values import Filter, bounded_list, kind_of
-from setlang.results.terminal import value_text
+from setlang.language.values import kind_of
+from setlang.results.display import value_text
 from setlang.stores.opening import is_name
-from setlang.stores.options import options_from
 from setlang.syntax import nodes
 from setlang.syntax.parser import parse
 
@@ -47,10 +49,10 @@ class Interpreter:
                 if self._listener is not None:
                     self._listener(statement, value, folder)
             except SetlangError as error:
-                error.span = error.span or statement.span
+                error.place = error.place or statement.place
                 raise
             except (MemoryError, RecursionError):
-                raise LimitError("this statement needs more memory than there is", span=statement.span) from None
+                raise LimitError("this statement needs more memory than there is", place=statement.place) from None
         return value
 
     def run_file(self, path: Path) -> Any:
@@ -100,18 +102,18 @@ class Interpreter:
             options_from(options)
             self._session.use(stores.open(source if is_name(source) else path, client=self._session.client, **options))
         except SetlangError as error:
-            error.span = {option.name: option.span for option in statement.options}.get(
-                error.argument or "", statement.source.span
+            error.place = {option.name: option.place for option in statement.options}.get(
+                error.argument or "", statement.source.place
             )
             raise
 
     def _text(self, node: nodes.Node, scope: Scope) -> str:
         if isinstance(node, nodes.Name) and node.name not in scope.names:
             raise UnknownNameError(
-                f"unknown name {node.name}", f'a path takes double quotes: "{node.name}"', span=node.span
+                f"unknown name {node.name}", f'a path takes double quotes: "{node.name}"', place=node.place
             )
         if not isinstance(value := self._evaluate(node, scope), str):
-            raise KindError(f"a path must be a string, not {kind_of(value)}", span=node.span)
+            raise KindError(f"a path must be a string, not {kind_of(value)}", place=node.place)
         return value
 
     def _locate(self, name: str, folder: Path) -> Path:
@@ -140,10 +142,10 @@ class Interpreter:
             raise KindError(
                 f"assert needs true or false, not {kind_of(holds)}",
                 'compare it, as in ("w" in A) > 0.5',
-                span=condition.span,
+                place=condition.place,
             )
         if not holds:
-            raise AssertionFailed(f"assertion failed{detail}", span=condition.span)
+            raise AssertionFailed(f"assertion failed{detail}", place=condition.place)
         return True
 
     def _evaluate(self, node: nodes.Node, scope: Scope) -> Any:
@@ -171,7 +173,7 @@ class Interpreter:
             assert isinstance(node, nodes.Parameter)
             return scope.parameter_of(node)
         except SetlangError as error:
-            error.span = error.span or node.span
+            error.place = error.place or node.place
             raise
         finally:
             self._depth -= 1
@@ -189,7 +191,7 @@ class Interpreter:
                 try:
                     operators.need_set(symbol, value)
                 except KindError as error:
-                    error.span = operand.span
+                    error.place = operand.place
                     raise
         return operators.combine(symbol, values)
 
@@ -208,8 +210,8 @@ class Interpreter:
                     self._session, values, lambda name: self._locate(name, scope.folder if name in typed else running)
                 )
         except SetlangError as error:
-            if error.span is None and error.argument in places:
-                error.span = places[error.argument].span
+            if error.place is None and error.argument in places:
+                error.place = places[error.argument].place
             raise
         assert isinstance(function, DefinedFunction)
         try:
@@ -218,6 +220,6 @@ class Interpreter:
             earlier = [hint for hint in error.hints if not hint.startswith("this happened in")]
             error.hints = [
                 *earlier,
-                f"this happened in {function.name}, called at {node.span.source.name}:{node.span.line}",
+                f"this happened in {function.name}, called at {node.place.source.name}:{node.place.line}",
             ]
             raise

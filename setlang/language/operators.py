@@ -7,7 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from setlang.errors import KindError, SetlangError
-from setlang.language.values import Filter, Vector, WordSet, bounded_list, finite, kind_of
+from setlang.language.bounds import bounded_list, finite
+from setlang.language.filters import Filter
+from setlang.language.sets import WordSet
+from setlang.language.values import kind_of
+from setlang.language.vectors import Vector
 from setlang.plans import plan as plans
 from setlang.results.values import Ranking
 

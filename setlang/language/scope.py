@@ -33,7 +33,7 @@ class Scope(NamedTuple):
             hints = ["_ is the last value shown, and there is none yet"]
         elif name in self.session.store or not hints[0]:
             hints.append(f'as a word, write "{name}"; as a set, write {{{name}}}')
-        raise UnknownNameError(f"unknown name {name}", *hints, span=node.span)
+        raise UnknownNameError(f"unknown name {name}", *hints, place=node.place)
 
     def function_of(self, node: nodes.Name) -> Function:
         function = self.functions.get(node.name) or self.session.builtins.get(node.name)
@@ -42,7 +42,7 @@ class Scope(NamedTuple):
         hint = did_you_mean(node.name, [*self.functions, *self.session.builtins])
         if node.name in self.names:
             hint = f"{node.name} is {kind_of(self.names[node.name])}, not a function of setlang's"
-        raise UnknownNameError(f"unknown function {node.name}", hint, span=node.span)
+        raise UnknownNameError(f"unknown function {node.name}", hint, place=node.place)
 
     def parameter_of(self, node: nodes.Parameter) -> Any:
         if node.name in self.parameters:
@@ -50,7 +50,7 @@ class Scope(NamedTuple):
         hint = did_you_mean(node.name, self.parameters) or f"pass --param {node.name}=VALUE, or params= in Python"
         if node.name in self.names:
             hint = f"{node.name} is a name, so it takes no $; span({node.name}) makes a set from a list"
-        raise UnknownNameError(f"the parameter ${node.name} has no value", hint, span=node.span)
+        raise UnknownNameError(f"the parameter ${node.name} has no value", hint, place=node.place)
 
     def define(self, definition: nodes.Definition, formals: Sequence[Formal]) -> "DefinedFunction":
         """Capture what the body's names mean now, so that redefining them later changes nothing."""
@@ -63,7 +63,7 @@ class Scope(NamedTuple):
             if isinstance(node, nodes.Call):
                 name = node.function.name
                 if name == definition.name and name not in self.functions and name not in self.session.builtins:
-                    raise SetlangError("a function cannot call itself", span=node.function.span)
+                    raise SetlangError("a function cannot call itself", place=node.function.place)
                 callee = functions[name] = self.function_of(node.function)
                 steps += callee.steps if isinstance(callee, DefinedFunction) else 0
                 callees.add(node.function)

@@ -7,12 +7,12 @@ from typing import Any, NoReturn
 
 from setlang import stores
 from setlang.algebra.arrays import Floats
+from setlang.documents.encoder import Encoder, load_encoder
 from setlang.engine.executor import Executor
 from setlang.errors import KindError
 from setlang.plans.plan import Plan
 from setlang.stores import Store
 from setlang.stores.starter import StarterStore
-from setlang.text.encoder import Encoder, load_encoder
 
 
 class Session:

@@ -1,1 +1,1 @@
-"""Growing lexicons from seeds."""
+"""Lexicons: growing and reviewing them, scoring texts with them, and association tests."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from setlang.engine.executor import Executor
 from setlang.engine.grading import list_fit
-from setlang.engine.ranking import EMBEDDED, Query, Ranked, rank
+from setlang.engine.top_words import EMBEDDED, Query, top_words
 from setlang.engine.vocabulary import Members, distinct, joined
 from setlang.lexicon import reranking
 from setlang.plans.normal_form import SOFT, Listed
@@ -12,6 +12,7 @@ from setlang.plans.plan import Plan, word_lists
 from setlang.plans.rewriting import normal_form
 from setlang.scan.operators import fit_of, membership_of
 from setlang.scan.scores import DECIMALS, Fit, Score
+from setlang.scan.search import Hits
 
 # This many of the best words by membership are ranked again, however many are asked for.
 CANDIDATES = 500
@@ -21,7 +22,7 @@ FIT_MARGIN = 0.2
 
 def expand(
     executor: Executor, plan: Plan, k: int, accepted: Members, rejected: Members, among: Members | None
-) -> Ranked | None:
+) -> Hits | None:
     """None if the set is empty."""
     vocabulary = executor.vocabulary
     wanted = [Listed(words, SOFT) for words, negated in word_lists(plan) if not negated]
@@ -29,12 +30,12 @@ def expand(
     if score.is_empty:
         return None
     hidden = joined([vocabulary.seeds(plan), accepted, rejected])
-    (ranked,) = rank(vocabulary, [Query(score, hidden)], max(k, CANDIDATES), among)
+    (hits,) = top_words(vocabulary, [Query(score, hidden)], max(k, CANDIDATES), among)
 
     seeds = distinct(joined([vocabulary.members(listed.words for listed in wanted), accepted]))
-    if seeds.words and ranked.words:
-        ranked = _reranked(executor, ranked, seeds, rejected)
-    return Ranked(ranked.words[:k], ranked.scores[:k], ranked.rows[:k])
+    if seeds.words and hits.words:
+        hits = _reranked(executor, hits, seeds, rejected)
+    return hits.first(k)
 
 
 def _score(executor: Executor, plan: Plan, wanted: list[Listed], accepted: Members) -> Score:
@@ -55,9 +56,9 @@ def _score(executor: Executor, plan: Plan, wanted: list[Listed], accepted: Membe
     return executor.score_with(form, fit_with_accepted)
 
 
-def _reranked(executor: Executor, ranked: Ranked, seeds: Members, rejected: Members) -> Ranked:
+def _reranked(executor: Executor, hits: Hits, seeds: Members, rejected: Members) -> Hits:
     vocabulary, geometry = executor.vocabulary, executor.geometry
-    fits, candidates, rows = fit_of(ranked.scores), ranked.words[:CANDIDATES], ranked.rows[:CANDIDATES]
+    fits, candidates, rows = fit_of(hits.scores), hits.words[:CANDIDATES], hits.rows[:CANDIDATES]
     units = vocabulary.units(Members(candidates, np.where(rows < EMBEDDED, rows, -1)))
     seed_keys = vocabulary.keys(seeds)
     # Documents have no word forms or frequencies, and their hubs are the answers.
@@ -78,4 +79,4 @@ def _reranked(executor: Executor, ranked: Ranked, seeds: Members, rejected: Memb
         order[:CANDIDATES] = reranking.different_words_first(candidates, order[:CANDIDATES], seed_keys)
     # A word that was moved down scores as the word before it does.
     scores = membership_of(np.minimum.accumulate(fits[order])).round(DECIMALS)
-    return Ranked([ranked.words[place] for place in order.tolist()], scores, ranked.rows[order])
+    return hits.select(order)._replace(scores=scores)

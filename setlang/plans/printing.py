@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from setlang.errors import shortened
 from setlang.plans.plan import Complement, Intersection, Plan, Soft, Strict, Union, Words
 from setlang.syntax.quoting import as_member
 
@@ -19,8 +20,7 @@ def plan_text(plan: Plan, names: Mapping[Plan, str], most_words: int = 4, depth:
         return f"({text})" if bracketed and isinstance(operand, Union | Intersection) else text
 
     if isinstance(plan, Words):
-        more = ["..."] * (len(plan.words) > most_words)
-        listed = ", ".join([*map(as_member, plan.words[:most_words]), *more])
+        listed = shortened([as_member(word) for word in plan.words[: most_words + 1]], most_words)
         return f"{{{listed}}}" if plan.rank is None else f"span({{{listed}}}, rank={plan.rank})"
     if not depth:
         return "..."
@@ -29,5 +29,5 @@ def plan_text(plan: Plan, names: Mapping[Plan, str], most_words: int = 4, depth:
     if isinstance(plan, Soft | Strict):
         angle = f", angle={plan.angle:g}" if isinstance(plan, Strict) and plan.angle else ""
         return f"{type(plan).__name__.lower()}({part(plan.operands[0], False)}{angle})"
-    more = ["..."] * (len(plan.operands) > _MOST_OPERANDS)
+    more = ["..."] if len(plan.operands) > _MOST_OPERANDS else []
     return f" {SYMBOLS[type(plan)]} ".join([*map(part, plan.operands[:_MOST_OPERANDS]), *more])

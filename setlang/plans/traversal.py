@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Protocol, TypeVar
 
-Task = TypeVar("Task", bound=Hashable)
+Node = TypeVar("Node", bound=Hashable)
 Value = TypeVar("Value")
 Key = TypeVar("Key", contravariant=True)
 
@@ -14,38 +14,38 @@ class Memory(Protocol[Key, Value]):
     def put(self, key: Key, value: Value, /) -> None: ...
 
 
-# How to do a task: the tasks that it needs, and a function of their values.
-Recipe = tuple[Sequence[Task], Callable[[list[Value]], Value]]
+# How to do a node: the nodes that it needs, and a function of their values.
+Recipe = tuple[Sequence[Node], Callable[[list[Value]], Value]]
 
 
 def solve(
-    goal: Task, recipe_for: Callable[[Task], Recipe[Task, Value]], memo: Memory[Task, Value] | None = None
+    goal: Node, recipe_for: Callable[[Node], Recipe[Node, Value]], memo: Memory[Node, Value] | None = None
 ) -> Value:
-    """Do each task that the goal needs once, inputs first."""
-    values: dict[Task, Value] = {}
-    recipes: dict[Task, Recipe[Task, Value]] = {}
-    order: list[Task] = []
-    uses: dict[Task, int] = {goal: 1}
+    """Do each node that the goal needs once, inputs first."""
+    values: dict[Node, Value] = {}
+    recipes: dict[Node, Recipe[Node, Value]] = {}
+    order: list[Node] = []
+    uses: dict[Node, int] = {goal: 1}
     pending = [(goal, False)]
     while pending:
-        task, ready = pending.pop()
+        node, ready = pending.pop()
         if ready:
-            order.append(task)
-        elif task in recipes or task in values:
+            order.append(node)
+        elif node in recipes or node in values:
             continue
-        elif memo is not None and (known := memo.get(task)) is not None:
-            values[task] = known
+        elif memo is not None and (known := memo.get(node)) is not None:
+            values[node] = known
         else:
-            recipes[task] = recipe_for(task)
-            pending.append((task, True))
-            for needed in reversed(recipes[task][0]):
+            recipes[node] = recipe_for(node)
+            pending.append((node, True))
+            for needed in reversed(recipes[node][0]):
                 uses[needed] = uses.get(needed, 0) + 1
                 pending.append((needed, False))
-    for task in order:
-        inputs, finish = recipes.pop(task)
-        values[task] = finish([values[needed] for needed in inputs])
+    for node in order:
+        inputs, finish = recipes.pop(node)
+        values[node] = finish([values[needed] for needed in inputs])
         if memo is not None:
-            memo.put(task, values[task])
+            memo.put(node, values[node])
         # Dropping what is no longer needed keeps a long chain's memory flat.
         for needed in inputs:
             uses[needed] -= 1

@@ -1,12 +1,13 @@
 """Results as JSON and CSV, for other programs."""
 
-import csv
 import json
-from types import SimpleNamespace
 from typing import Any
 
-from setlang.escaping import guard_cell, printable
+from setlang.escaping import printable
+from setlang.formats.tables.writing import DELIMITERS, csv_text
 from setlang.results.values import Summary, Table, Tree, displayed
+
+FORMATS = ("json", *DELIMITERS)
 
 
 def as_data(value: Any) -> Any:
@@ -29,19 +30,7 @@ def as_json(value: Any) -> str:
     return text if text.isprintable() else "".join(c if printable(c) == c else f"\\u{ord(c):04x}" for c in text)
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        value = ", ".join(value)
-    if isinstance(value, bool | list | dict):
-        value = json.dumps(value, ensure_ascii=False)
-    return guard_cell(value) if isinstance(value, str) else value
-
-
-def as_csv(value: Any, delimiter: str = ",", *, marked: bool = False) -> str:
-    """Cells that a spreadsheet would take for formulas begin with a quote.
-
-    `marked` puts a byte-order mark before text beyond ASCII, which Excel needs to read a file as UTF-8.
-    """
+def as_csv(value: Any, delimiter: str = ",") -> str:
     rows: list[Any]
     if isinstance(value, Table):
         rows = [value.columns, *zip(*value.columns.values())]
@@ -51,9 +40,11 @@ def as_csv(value: Any, delimiter: str = ",", *, marked: bool = False) -> str:
     elif isinstance(data := as_data(value), dict):
         rows = [data, data.values()]
     else:
-        rows = [item if isinstance(item, list) else [item] for item in (data if isinstance(data, list) else [data])]
-    # The writer quotes a carriage return only if its own lines end with one, so they do, until here.
-    lines: list[str] = []
-    csv.writer(SimpleNamespace(write=lines.append), delimiter=delimiter).writerows(map(_cell, row) for row in rows)
-    text = "".join(f"{line[:-2]}\n" for line in lines)
-    return "\ufeff" + text if marked and not text.isascii() else text
+        items = data if isinstance(data, list) else [data]
+        rows = [item if isinstance(item, list) else [item] for item in items]
+    return csv_text(rows, delimiter)
+
+
+def formatted(value: Any, format: str) -> str:
+    """In one of `FORMATS`, with a final line break."""
+    return as_json(value) + "\n" if format == "json" else as_csv(value, DELIMITERS[format])

@@ -5,20 +5,27 @@ from dataclasses import dataclass, field
 from typing import Any, Self, overload
 
 from setlang.errors import SetlangError, UnknownNameError, quoted
+from setlang.escaping import printable
+from setlang.results import html
+from setlang.results.layout import CYAN, GAP, cell_text, paragraphs, styled, table_lines
+
+_ROWS_IN_REPR = 60
 
 
 class Displayed:
-    """Prints in Python as it does in the REPL, and as HTML in a notebook."""
+    """Prints in Python as it does in the REPL, and as HTML in a notebook: by itself, or through its `summary()`."""
+
+    def as_text(self, width: int | None = None, colour: bool = False, most_rows: int | None = None) -> str:
+        raise NotImplementedError
+
+    def as_html(self) -> str:
+        return html.text(self.as_text(), notes_of(self))
 
     def __repr__(self) -> str:
-        from setlang.results.terminal import as_text
-
-        return as_text(self, most_rows=60)
+        return str(displayed(self).as_text(most_rows=_ROWS_IN_REPR))
 
     def _repr_html_(self) -> str:
-        from setlang.results.html import as_html
-
-        return as_html(self)
+        return str(displayed(self).as_html())
 
 
 class Table(Displayed, Sequence[tuple[Any, ...]]):
@@ -71,6 +78,16 @@ class Table(Displayed, Sequence[tuple[Any, ...]]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table | list) and list(self) == list(other)
 
+    def as_text(self, width: int | None = None, colour: bool = False, most_rows: int | None = None) -> str:
+        shown = self[:most_rows]
+        lines = list(table_lines(shown.columns, self.bars, self.decimals, width, colour))
+        if hidden := len(self) - len(shown):
+            lines.append(f"... and {hidden:,} more rows")
+        return "\n".join(lines)
+
+    def as_html(self) -> str:
+        return html.table(self.columns, self.bars, self.notes)
+
     def to_records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row)) for row in zip(*self.columns.values())]
 
@@ -112,7 +129,8 @@ def joined(first: Mapping[str, list[Any]], second: Mapping[str, list[Any]]) -> d
     for name, cells in second.items():
         free, number = name, 1
         while free in columns or (free != name and free in second):
-            free = f"{name}_{(number := number + 1)}"
+            number += 1
+            free = f"{name}_{number}"
         columns[free] = cells
     return columns
 
@@ -126,6 +144,17 @@ class Tree(Displayed):
     children: list["Tree"] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    def as_text(self, width: int | None = None, colour: bool = False, most_rows: int | None = None) -> str:
+        return "\n".join(_tree_lines(self, "", "", colour))
+
+
+def _tree_lines(tree: Tree, first: str, rest: str, colour: bool) -> Iterator[str]:
+    facts = ", ".join(f"{name} {cell_text(fact, 1 if name == 'angle' else 3)}" for name, fact in tree.facts.items())
+    yield f"{first}{printable(tree.label)}{GAP}{styled(facts, CYAN, colour)}".rstrip()
+    for child in tree.children:
+        branch, trunk = ("└─ ", "   ") if child is tree.children[-1] else ("├─ ", "│  ")
+        yield from _tree_lines(child, rest + branch, rest + trunk, colour)
+
 
 @dataclass(repr=False)
 class Summary(Displayed):
@@ -134,6 +163,9 @@ class Summary(Displayed):
     lines: list[str]
     data: Any
     notes: list[str] = field(default_factory=list)
+
+    def as_text(self, width: int | None = None, colour: bool = False, most_rows: int | None = None) -> str:
+        return paragraphs(self.lines, width)
 
 
 def displayed(value: Any) -> Any:

@@ -1,7 +1,7 @@
 """A score: the small description of a query that is all a store needs to rank its rows.
 
 A score is built from terms. Each term can be computed exactly from unit rows, and can be
-bounded from bounds on the readings of its gauges, which is what lets a scan skip rows.
+bounded from bounds on the readings of its projections, which is what lets a scan skip rows.
 """
 
 from collections.abc import Callable, Sequence
@@ -25,20 +25,20 @@ Side = int
 Fetch = Callable[[Rows], Floats]
 
 
-class Gauge(NamedTuple):
+class Projection(NamedTuple):
     """Reads a unit row: the length of its products with the directions or, if `signed`, the one product."""
 
     directions: Floats
     signed: bool = False
 
 
-# Bounds one of a term's gauges, given by its index, over a block of rows.
+# Bounds one of a term's projections, given by its index, over a block of rows.
 Reader = Callable[[int, Side], Floats]
 
 
 class Term(Protocol):
     @property
-    def gauges(self) -> Sequence[Gauge]: ...
+    def projections(self) -> Sequence[Projection]: ...
 
     def exact(self, units: Floats) -> Floats: ...
 
@@ -49,8 +49,8 @@ class Cosine(NamedTuple):
     direction: Floats
 
     @property
-    def gauges(self) -> Sequence[Gauge]:
-        return [Gauge(self.direction[None], signed=True)]
+    def projections(self) -> Sequence[Projection]:
+        return [Projection(self.direction[None], signed=True)]
 
     def exact(self, units: Floats) -> Floats:
         return units @ self.direction
@@ -68,8 +68,8 @@ class Membership:
         self.subspace = subspace
 
     @property
-    def gauges(self) -> Sequence[Gauge]:
-        return [Gauge(self.subspace.directions)]
+    def projections(self) -> Sequence[Projection]:
+        return [Projection(self.subspace.directions)]
 
     def exact(self, units: Floats) -> Floats:
         return self.subspace.membership(units)
@@ -89,8 +89,8 @@ class Fit(NamedTuple):
     offset: float
 
     @property
-    def gauges(self) -> Sequence[Gauge]:
-        return [Gauge(self.direction[None], signed=True), *([Gauge(self.sides)] if len(self.sides) else [])]
+    def projections(self) -> Sequence[Projection]:
+        return [Projection(self.direction[None], signed=True), *([Projection(self.sides)] if len(self.sides) else [])]
 
     def exact(self, units: Floats) -> Floats:
         return units @ self.direction - row_lengths(units @ self.sides.T) ** 2 + self.offset
@@ -126,12 +126,12 @@ class Score:
         self.terms = {index: step for index, step in enumerate(steps) if not isinstance(step, Combination)}
 
     @property
-    def gauges(self) -> list[Gauge]:
-        return [gauge for term in self.terms.values() for gauge in term.gauges]
+    def projections(self) -> list[Projection]:
+        return [projection for term in self.terms.values() for projection in term.projections]
 
     @property
     def nbytes(self) -> int:
-        return sum(gauge.directions.nbytes for gauge in self.gauges)
+        return sum(projection.directions.nbytes for projection in self.projections)
 
     @property
     def subspace(self) -> Subspace | None:
@@ -163,7 +163,7 @@ class Score:
                 values.append(step.exact(units))
         return values[-1]
 
-    def ceiling(self, readers: dict[int, Reader]) -> Floats:
+    def upper_bound(self, readers: dict[int, Reader]) -> Floats:
         """An upper bound for a block of rows, given a reader for each term."""
         if len(self.steps) == 1:
             return self.terms[0].bound(readers[0], 1)

@@ -7,9 +7,9 @@ import numpy as np
 
 from setlang.algebra.arrays import Floats, Rows
 from setlang.parallel import parallel_map
-from setlang.scan.ceilings import ceilings
+from setlang.scan.quantised import QuantisedRows
 from setlang.scan.scores import DECIMALS, Fetch, Score
-from setlang.scan.sketch import Sketch
+from setlang.scan.upper_bounds import upper_bounds
 
 # Below this many values, scoring them all exactly beats setting up a scan.
 _FEW_VALUES = 100_000
@@ -27,8 +27,17 @@ class Search(NamedTuple):
 
 
 class Hits(NamedTuple):
+    """Rows and their scores. A store leaves `words` empty, and the engine fills it in."""
+
     rows: Rows
     scores: Floats
+    words: Sequence[str] = ()
+
+    def select(self, places: Rows) -> "Hits":
+        return Hits(self.rows[places], self.scores[places], [self.words[place] for place in places.tolist()])
+
+    def first(self, k: int) -> "Hits":
+        return Hits(self.rows[:k], self.scores[:k], self.words[:k])
 
 
 NO_HITS = Hits(np.empty(0, np.int64), np.empty(0))
@@ -36,7 +45,8 @@ NO_HITS = Hits(np.empty(0, np.int64), np.empty(0))
 
 def best_of(search: Search, found: Iterable[Hits]) -> Hits:
     """The search's answer among scored rows: best first, ties by row."""
-    rows, scores = map(np.concatenate, zip(NO_HITS, *found))
+    parts = [NO_HITS, *found]
+    rows, scores = np.concatenate([part.rows for part in parts]), np.concatenate([part.scores for part in parts])
     kept = scores >= max(search.least, _kth_largest(scores, search.k))
     rows, scores = rows[kept], scores[kept]
     order = np.argsort(-scores)
@@ -49,9 +59,9 @@ def best_of(search: Search, found: Iterable[Hits]) -> Hits:
     return Hits(rows[order[: search.k]], ordered[: search.k])
 
 
-def scan(searches: Sequence[Search], vectors_at: Fetch, sketch: Sketch, among: Rows | None) -> list[Hits]:
-    """Answer the searches over all rows, or those in `among`, sharing passes over the sketch."""
-    count, width = len(sketch.codes if among is None else among), sketch.codes.shape[1]
+def scan(searches: Sequence[Search], vectors_at: Fetch, quantised: QuantisedRows, among: Rows | None) -> list[Hits]:
+    """Answer the searches over all rows, or those in `among`, sharing passes over the quantised rows."""
+    count, width = len(quantised.codes if among is None else among), quantised.codes.shape[1]
 
     def answer(search: Search, bounds: Floats | None) -> Hits:
         def rescore(places: Rows) -> Hits:
@@ -71,7 +81,7 @@ def scan(searches: Sequence[Search], vectors_at: Fetch, sketch: Sketch, among: R
         return [answer(search, None) for search in searches]
     hits: list[Hits] = []
     for group in _passes(searches, count):
-        bounds = ceilings([search.score for search in group], sketch, among)
+        bounds = upper_bounds([search.score for search in group], quantised, among)
         hits += parallel_map(lambda pair: answer(*pair), list(zip(group, bounds)))
     return hits
 
@@ -85,7 +95,7 @@ def _passes(searches: Sequence[Search], count: int) -> Iterator[list[Search]]:
     width = 0
     for search in searches:
         group.append(search)
-        width += sum(len(gauge.directions) for gauge in search.score.gauges)
+        width += sum(len(projection.directions) for projection in search.score.projections)
         if width >= _DIRECTIONS_IN_PASS or len(group) * count >= _BOUNDS_IN_PASS:
             yield group
             group, width = [], 0

@@ -2,14 +2,16 @@
 
 import argparse
 import json
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from setlang import stores
+from setlang.documents.encoder import Encoder
+from setlang.errors import SetlangError
 from setlang.escaping import printable, without_passwords
 from setlang.evaluator import Evaluator
+from setlang.formats.options import HELP, TABLE_OPTIONS, Options, options_from
 from setlang.shell.output import FORMATS
-from setlang.stores.options import HELP
-from setlang.text.encoder import Encoder
 
 
 class Parser(argparse.ArgumentParser):
@@ -28,20 +30,33 @@ def positive(argument: str) -> int:
     return int(argument)
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("reading vectors")
-    for name, description in HELP.items():
-        metavar = {"limit": "N", "words": "PATH"}.get(name, "NAME")
-        group.add_argument(
-            f"--{name.replace('_', '-')}",
-            metavar=metavar,
-            type=positive if name == "limit" else str,
-            help=description,
-        )
+def add_reading_options(parser: argparse.ArgumentParser, names: Iterable[str] = HELP, title: str = "vectors") -> None:
+    group = parser.add_argument_group(f"reading {title}")
+    for name in names:
+        flag = f"--{name.replace('_', '-')}"
+        if name == "header":
+            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=HELP[name])
+        else:
+            metavar = {"limit": "N", "words": "PATH", "delimiter": "CHARACTER"}.get(name, "NAME")
+            group.add_argument(flag, metavar=metavar, type=positive if name == "limit" else str, help=HELP[name])
+    parser.set_defaults(**{f"{title}_options": list(names)})
 
 
-def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name in HELP if (value := getattr(arguments, name)) is not None}
+def reading_options(arguments: argparse.Namespace, title: str = "vectors") -> dict[str, Any]:
+    names = getattr(arguments, f"{title}_options")
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    add_reading_options(parser, TABLE_OPTIONS, "tables")
+
+
+def table_options(arguments: argparse.Namespace) -> Options:
+    return options_from(reading_options(arguments, "tables"))
+
+
+def column(argument: str) -> str | int:
+    return int(argument) if argument.isdecimal() else argument
 
 
 def add_encoder_options(parser: argparse.ArgumentParser, default: str | None = None) -> None:
@@ -66,13 +81,16 @@ def add_format_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, default="table", help="how to print results (default: table)")
 
 
-def add_evaluator_options(parser: argparse.ArgumentParser) -> None:
+def add_evaluator_options(parser: argparse.ArgumentParser, *, takes_tables: bool = False) -> None:
+    """If the command `takes_tables`, the options for tables are about those, and not about the vectors."""
     parser.add_argument(
         "--vectors", metavar="SOURCE", help="a file, folder, name or URL (default: the starter vectors)"
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="the Dask cluster that searches shards")
     add_format_option(parser)
-    add_reading_options(parser)
+    if takes_tables:
+        add_table_options(parser)
+    add_reading_options(parser, [name for name in HELP if not takes_tables or name not in TABLE_OPTIONS])
     add_encoder_options(parser)
 
 
@@ -86,6 +104,8 @@ def evaluator_from(arguments: argparse.Namespace) -> Evaluator:
     store = (
         stores.open(arguments.vectors, client=client, **options) if arguments.vectors is not None or options else None
     )
+    if not arguments.encoder and (arguments.layers or arguments.device != "cpu"):
+        raise SetlangError("--layers and --device apply only to an --encoder")
     encoder = (
         Encoder(arguments.encoder, layers=arguments.layers, device=arguments.device) if arguments.encoder else None
     )

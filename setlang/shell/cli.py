@@ -16,16 +16,16 @@ from setlang.files import explained
 from setlang.shell import arguments as shared
 from setlang.shell.output import Printer, reporting, tell
 
-# Each module has `configure(parser)` and `run(arguments)`, and is imported only when it is called.
+# Each module has `configure_NAME(parser)` and `run_NAME(arguments)`, and is imported only when it is needed.
 COMMANDS = {
-    "fetch": ("fetching", "list or download published vectors"),
-    "import": ("importing", "convert vectors to a native store, shards or a PostgreSQL table"),
-    "export": ("exporting", "write vectors as word2vec text"),
-    "info": ("describing", "check a store and show its facts"),
-    "cache": ("caching", "list or clear converted and downloaded vectors"),
-    "embed": ("embedding", "turn a file of texts into a store"),
-    "similarity": ("comparing", "score a table of text pairs"),
-    "evaluate": ("evaluating", "measure concept retrieval or sentence similarity"),
+    "fetch": ("stores", "list or download published vectors"),
+    "import": ("stores", "convert vectors to a native store, shards or a PostgreSQL table"),
+    "export": ("stores", "write vectors as Parquet, Feather or word2vec text"),
+    "info": ("stores", "check a store and show its facts"),
+    "cache": ("stores", "list or clear converted and downloaded vectors"),
+    "embed": ("texts", "turn a file of texts into a store"),
+    "similarity": ("texts", "score a table of text pairs"),
+    "evaluate": ("evaluation", "measure concept retrieval or sentence similarity"),
 }
 _INTERRUPTED = 130
 
@@ -60,8 +60,8 @@ def _dispatch(argv: list[str]) -> None:
         module, description = COMMANDS[argv[0]]
         command = import_module(f"setlang.shell.commands.{module}")
         parser = shared.Parser(f"setlang {argv[0]}", description=f"{description[0].upper()}{description[1:]}.")
-        command.configure(parser)
-        command.run(parser.parse_args(argv[1:]))
+        getattr(command, f"configure_{argv[0]}")(parser)
+        getattr(command, f"run_{argv[0]}")(parser.parse_args(argv[1:]))
     else:
         _run_source(_source_parser().parse_args(argv))
 
@@ -108,11 +108,8 @@ def _run_source(arguments: argparse.Namespace) -> None:
         raise SetlangError(f"there is no command or script called {script}", hint)
     if arguments.script == "-" or not (given or arguments.stay or sys.stdin.isatty()):
         with explained("read", "standard input"):
-            text, name, given = (
-                io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig").read(limits.SOURCE_CHARACTERS + 1),
-                "<stdin>",
-                True,
-            )
+            text = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig").read(limits.SOURCE_CHARACTERS + 1)
+        name, given = "<stdin>", True
 
     evaluator, parameters = shared.evaluator_from(arguments), shared.parameters_from(arguments.param)
     if arguments.stay or not given:

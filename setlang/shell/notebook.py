@@ -62,7 +62,7 @@ def install(shell: Any) -> None:
             with reporting():
                 value = evaluator.interpreter(parameters, share).run(source, "<cell>")
         except SetlangError as error:
-            raise _CellFailed(error.message, *error.hints, span=error.span) from None
+            raise _CellFailed(error.message, *error.hints, place=error.place) from None
         return value if cell is None else None
 
     # IPython would otherwise paste Python's values over $name before the parser sees it.

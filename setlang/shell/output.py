@@ -12,13 +12,14 @@ from typing import Any, TextIO
 from setlang import progress
 from setlang.errors import SetlangWarning
 from setlang.escaping import printable
-from setlang.pictures.picture import Picture
-from setlang.results.formats import as_csv, as_json
-from setlang.results.terminal import DIM, RED, YELLOW, as_text, styled
+from setlang.results import formats
+from setlang.results.display import as_text
+from setlang.results.layout import DIM, RED, YELLOW, styled
+from setlang.results.pictures.picture import Picture
 from setlang.results.values import displayed, notes_of
 from setlang.syntax import nodes
 
-FORMATS = ("table", "json", "csv")
+FORMATS = ("table", *formats.FORMATS)
 _STYLES = {"error": RED, "warning": YELLOW, "note": DIM}
 
 
@@ -63,10 +64,8 @@ class Printer:
             value.show()
         quiet = value is None or isinstance(value, Picture)
         value = displayed(value)
-        if self._format == "json":
-            print(as_json(value), flush=True)
-        elif self._format == "csv" and not quiet:
-            lines = as_csv(value).split("\n")
+        if self._format == "json" or (self._format != "table" and not quiet):
+            lines = formats.formatted(value, self._format).split("\n")
             print("\n".join(map(printable, lines) if sys.stdout.isatty() else lines), end="", flush=True)
         elif not quiet or (value is not None and value.data and sys.stdout.isatty()):
             self._show_text(value)

@@ -8,17 +8,26 @@ from numpy.typing import ArrayLike
 
 from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import StoreError
+from setlang.formats.batch import Batch
+from setlang.scan.quantised import QuantisedRows, quantise
 from setlang.scan.search import Hits, Search, scan
-from setlang.scan.sketch import Sketch, sketch_of
-from setlang.stores.feed import Batch, Feed, warn_of_remarks
+from setlang.stores.feed import Feed, warn_of_remarks
 from setlang.stores.keys import Arrays, KeyIndex, index_arrays
 from setlang.stores.protocol import Store, Traits
 
 
 class ArrayStore(Store):
-    def __init__(self, name: str, keys: KeyIndex, vectors: Floats, sketch: Sketch, traits: Traits) -> None:
-        self.name, self.traits = name, traits
-        self._keys, self._vectors, self._sketch = keys, vectors, sketch
+    def __init__(
+        self,
+        name: str,
+        keys: KeyIndex,
+        vectors: Floats,
+        quantised: QuantisedRows,
+        traits: Traits,
+        cells: Sequence[Sequence[str]] = (),
+    ) -> None:
+        self.name, self.traits, self._cells = name, traits, cells
+        self._keys, self._vectors, self._quantised = keys, vectors, quantised
 
     @property
     def dim(self) -> int:
@@ -39,8 +48,12 @@ class ArrayStore(Store):
     def aliases_at(self, rows: Rows) -> list[list[str]]:
         return self._keys.aliases_at(rows)
 
+    def column_at(self, name: str, rows: Rows) -> list[str]:
+        column = self.traits.columns.index(name)
+        return [self._cells[row][column] for row in rows.tolist()]
+
     def search(self, searches: Sequence[Search], among: Rows | None = None) -> list[Hits]:
-        return scan(searches, self.vectors_at, self._sketch, among)
+        return scan(searches, self.vectors_at, self._quantised, among)
 
     def vocabulary(self) -> Sequence[str]:
         return self.words
@@ -70,13 +83,14 @@ class KeyCollector:
 
 def in_memory(feed: Feed) -> ArrayStore:
     """A store with its own copy of the feed's rows."""
-    keys, blocks = KeyCollector(), []
+    keys, blocks, cells = KeyCollector(), [], []
     for batch in feed:
         keys.add(batch)
         blocks.append(batch.vectors)
+        cells += batch.cells or ()
     vectors = np.ascontiguousarray(np.concatenate(blocks))
     warn_of_remarks(feed.name, feed.traits)
-    return ArrayStore(feed.name, KeyIndex(keys.arrays()), vectors, sketch_of(vectors), feed.traits)
+    return ArrayStore(feed.name, KeyIndex(keys.arrays()), vectors, quantise(vectors), feed.traits, cells)
 
 
 def batch_of(words: Iterable[Any], matrix: ArrayLike) -> Batch:

@@ -1,30 +1,21 @@
 """Converts a source to the native format once, and again only when its files change."""
 
-import hashlib
 import os
 import shutil
 import tempfile
 from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
 
 from setlang.errors import SetlangError, StoreError, warn
-from setlang.files import cache_folder, explained
+from setlang.files import cache_folder, digest, explained, stamp
+from setlang.formats.options import Options
 from setlang.stores import native
 from setlang.stores.native import NativeStore
-from setlang.stores.options import Options
-
-Stamps = dict[str, list[int]]
-
-
-def stamp(path: Path) -> list[int]:
-    # The change time catches an edit that keeps the size and restores the modification time.
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
 
 
 def cached(source: Path, options: Options) -> NativeStore:
-    identity = repr((str(source.absolute()), options)).encode(errors="backslashreplace")
-    path = cache_folder() / "stores" / f"{hashlib.sha256(identity).hexdigest()[:24]}{native.SUFFIX}"
+    path = cache_folder() / "stores" / (digest([str(source.absolute()), *astuple(options)]) + native.SUFFIX)
     with suppress(SetlangError, OSError):
         store = NativeStore(path)
         if all(stamp(Path(name)) == was for name, was in store.manifest["stamps"].items()):

@@ -1,48 +1,17 @@
 """Rows on their way from any source into any store, and the checks that they all pass."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from setlang import limits
 from setlang.algebra.arrays import Floats
-from setlang.errors import LimitError, StoreError, counted, quoted, warn
+from setlang.errors import LimitError, SetlangError, StoreError, counted, quoted, warn
+from setlang.formats.batch import Batch
+from setlang.formats.remarks import Remarks
 from setlang.stores.protocol import Store, Traits
-
-_EXAMPLES = 5
-
-
-class Batch(NamedTuple):
-    keys: list[str]
-    vectors: Floats
-    # One list for each row: its further keys, and its cells in the store's other columns.
-    aliases: list[list[str]] | None = None
-    cells: list[list[str]] | None = None
-
-    def select(self, places: slice | Sequence[int]) -> "Batch":
-        def pick(items: Any) -> Any:
-            return items and (items[places] if isinstance(places, slice) else [items[at] for at in places])
-
-        return Batch(pick(self.keys), self.vectors[places], pick(self.aliases), pick(self.cells))
-
-
-class Remarks:
-    """Gathers what a reader drops or assumes, into one warning for each kind."""
-
-    def __init__(self) -> None:
-        self._kinds: dict[str, tuple[int, list[str]]] = {}
-
-    def add(self, kind: str, *keys: str) -> None:
-        count, examples = self._kinds.get(kind, (0, []))
-        self._kinds[kind] = (count + len(keys), [*examples, *keys][:_EXAMPLES])
-
-    def messages(self) -> list[str]:
-        return [
-            f"{kind} ({counted(count, 'row')}: {quoted(keys)}{', ...' if count > len(keys) else ''})" if count else kind
-            for kind, (count, keys) in self._kinds.items()
-        ]
 
 
 class Feed:
@@ -70,7 +39,9 @@ class Feed:
 
     def __iter__(self) -> Iterator[Batch]:
         first = None
-        for raw in self._batches:
+        for raw in _as_store_errors(self._batches):
+            if raw.columns:
+                self._traits = self._traits._replace(columns=raw.columns)
             batch = raw._replace(vectors=as_floats(raw.vectors))
             first = batch.vectors[:0].copy() if first is None else first
             self._check_shape(batch, first)
@@ -120,6 +91,16 @@ class Feed:
         return batch if keep.all() else batch.select(np.flatnonzero(keep).tolist())
 
 
+def _as_store_errors(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Readers serve texts too, so only here is it known that what failed was vectors."""
+    try:
+        yield from batches
+    except SetlangError as error:
+        if type(error) is not SetlangError:
+            raise
+        raise StoreError(error.message, *error.hints, argument=error.argument) from error
+
+
 def as_floats(values: NDArray[Any]) -> Floats:
     """Floats keep their precision, and integers get one that holds them."""
     if values.dtype.kind not in "fiub":
@@ -136,7 +117,9 @@ def feed_of(store: Store, limit: int | None = None) -> Feed:
             for rows in store.row_blocks():
                 columns = [store.column_at(name, rows) for name in store.traits.columns]
                 cells = [list(row) for row in zip(*columns)] or None
-                yield Batch(store.keys_at(rows), store.vectors_at(rows), store.aliases_at(rows), cells)
+                yield Batch(
+                    store.keys_at(rows), store.vectors_at(rows), store.aliases_at(rows), cells, store.traits.columns
+                )
 
     return Feed(store.name, batches(), traits=store.traits, limit=limit, unique=False)
 

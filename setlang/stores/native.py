@@ -21,9 +21,10 @@ from numpy.typing import NDArray
 from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import StoreError
 from setlang.files import atomic, explained
-from setlang.scan.sketch import ALIGNMENT, Sketch, sketch_of
+from setlang.formats.batch import Batch
+from setlang.scan.quantised import ALIGNMENT, QuantisedRows, quantise
 from setlang.stores.arrays import ArrayStore, KeyCollector
-from setlang.stores.feed import Batch, Feed
+from setlang.stores.feed import Feed
 from setlang.stores.keys import KeyIndex
 from setlang.stores.protocol import Traits
 
@@ -71,9 +72,9 @@ class NativeStore(ArrayStore):
             self.verify(_CHECKED_ON_OPENING)
             self.release()
             self.files = [str(path.absolute()), *self.manifest.get("stamps", ())]
-            sketch = Sketch(*(self._sections[name] for name in Sketch._fields))
+            quantised = QuantisedRows(*(self._sections[name] for name in QuantisedRows._fields))
             traits = Traits(**self.manifest["traits"])
-            super().__init__(path.name, KeyIndex(self._sections), self._sections["vectors"], sketch, traits)
+            super().__init__(path.name, KeyIndex(self._sections), self._sections["vectors"], quantised, traits)
         except (ValueError, KeyError, TypeError) as error:
             raise damaged(path, "its table of contents makes no sense") from error
 
@@ -150,7 +151,7 @@ class Writer:
 
     def add(self, batch: Batch) -> None:
         self._keys.add(batch)
-        arrays = {"vectors": batch.vectors, **sketch_of(batch.vectors)._asdict()}
+        arrays = {"vectors": batch.vectors, **quantise(batch.vectors)._asdict()}
         if batch.cells:
             cells = [cell.encode(errors="replace") for row in batch.cells for cell in row]
             arrays["cell_text"] = np.frombuffer(b"".join(cells), np.uint8)

@@ -10,13 +10,13 @@ from typing import Any
 
 from setlang.errors import StoreError, did_you_mean
 from setlang.files import explained, user_path
+from setlang.formats.options import Options, options_from
 from setlang.stores import native, shards
 from setlang.stores.arrays import in_memory
 from setlang.stores.cache import cached
 from setlang.stores.catalogue import CATALOGUE
 from setlang.stores.feed import Feed, feed_of, warn_of_remarks
 from setlang.stores.objects import object_feed
-from setlang.stores.options import Options, options_from
 from setlang.stores.protocol import Store
 from setlang.stores.starter import starter
 
@@ -38,7 +38,8 @@ def is_name(source: str) -> bool:
 def open(source: Any = None, *, client: Any = None, **options: object) -> Store:
     """Open a path, a name, a URL or another library's object; by default, the starter vectors.
 
-    The options are `member`, `key_column`, `vector_column`, `words` and `limit`.
+    The options are `member`, `key_column`, `vector_column`, `words` and `limit`, and
+    for a table `header`, `delimiter`, `encoding` and `sheet`.
     Shards are searched on the Dask `client`, if one is given.
     """
     found, chosen = _locate(source, options_from(options), client)
@@ -70,16 +71,15 @@ def open_feed(source: Any, **options: object) -> Iterator[Feed]:
 
 def _locate(source: Any, options: Options, client: Any) -> tuple[Any, Options]:
     """A store, a path that needs converting, or an object."""
-    if source is None:
-        return starter(), options
+    if source is None or isinstance(source, Store) or (isinstance(source, str) and source == STARTER_NAME):
+        return _whole(source if isinstance(source, Store) else starter(), options)
     if not isinstance(source, str | os.PathLike):
         return source, options
-    if source == STARTER_NAME:
-        return starter(), options
     if scheme := scheme_of(source):
         return _open_url(str(source), scheme, options), options
     if isinstance(source, str) and (download := CATALOGUE.get(source)):
         if download.path.exists():
+            options.allow(source, kind=StoreError)
             return download.path, replace(options, member=download.member)
         if not Path(source).exists():
             raise StoreError(f"{source} has not been downloaded", f"run: setlang fetch {source}")
@@ -92,22 +92,30 @@ def _locate(source: Any, options: Options, client: Any) -> tuple[Any, Options]:
             siblings = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
             raise StoreError(f'there is no file or folder "{source}"', did_you_mean(path.name, [*siblings, *CATALOGUE]))
         if native.is_native(path):
-            return native.NativeStore(path), options
+            return _whole(native.NativeStore(path), options)
         if shards.is_sharded(path):
-            return shards.ShardedStore(path, client), options
+            return _whole(shards.ShardedStore(path, client), options)
     return path, options
+
+
+def _whole(store: Store, options: Options) -> tuple[Store, Options]:
+    """A store has nothing left to choose but how many rows to keep."""
+    options.allow(store.name, kind=StoreError)
+    return store, options
 
 
 def _open_url(url: str, scheme: str, options: Options) -> Store:
     if scheme in POSTGRES_SCHEMES:
         from setlang.extras import require
 
+        options.allow("a PostgreSQL table", "key_column", "vector_column", kind=StoreError)
         require("postgres")
         from setlang.stores.postgres.store import PostgresStore
 
         return PostgresStore(url, options)
     from importlib.metadata import entry_points
 
+    options.allow(f"a {scheme}:// address", kind=StoreError)
     for plugin in entry_points(group=PLUGIN_GROUP, name=scheme):
         try:
             store: Store = plugin.load()(url)

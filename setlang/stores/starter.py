@@ -7,7 +7,7 @@ import numpy as np
 
 from setlang.data import STARTER
 from setlang.errors import UnknownWordError
-from setlang.scan.sketch import Sketch, blank_codes
+from setlang.scan.quantised import QuantisedRows, blank_codes
 from setlang.stores.arrays import ArrayStore
 from setlang.stores.keys import KeyIndex, index_arrays
 from setlang.stores.protocol import Traits
@@ -34,8 +34,8 @@ def starter() -> ArrayStore:
     with np.load(STARTER) as archive:
         levels, steps = archive["levels"], archive["steps"]
     vectors = levels.astype(np.float32)
-    # The shipped levels are the vectors, so they serve as a sketch with no error.
-    sketch = Sketch(blank_codes(*levels.shape), np.vecdot(vectors, vectors) ** -0.5, np.zeros_like(steps))
-    sketch.codes[:, : levels.shape[1]] = levels
+    # The shipped levels are the vectors, so they serve as quantised rows with no error.
+    quantised = QuantisedRows(blank_codes(*levels.shape), np.vecdot(vectors, vectors) ** -0.5, np.zeros_like(steps))
+    quantised.codes[:, : levels.shape[1]] = levels
     vectors *= steps[:, None]
-    return StarterStore("the starter vectors", KeyIndex(index_arrays(frequent_words())), vectors, sketch, Traits())
+    return StarterStore("the starter vectors", KeyIndex(index_arrays(frequent_words())), vectors, quantised, Traits())

@@ -2,7 +2,7 @@
 
 import re
 
-from setlang.errors import IncompleteInput, ParseError, Source, Span, did_you_mean
+from setlang.errors import IncompleteInput, ParseError, Place, Source, did_you_mean
 from setlang.escaping import printable
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -18,17 +18,17 @@ _BORROWED = {
     "^": "the set operators are |, &, ~ and -",
 }
 
-Tokens = list[tuple[str, Span]]
+Tokens = list[tuple[str, Place]]
 
 
 def diagnose(position: int, accepted: Tokens, source: Source) -> ParseError:
     """The error for a parser that stopped at `position`, after the `accepted` tokens."""
     breaks = [index for index, (kind, _) in enumerate(accepted) if kind == "_END"]
     tokens = accepted[breaks[-1] + 1 :] if breaks else accepted
-    opened: list[Span] = []
-    for kind, span in tokens:
+    opened: list[Place] = []
+    for kind, place in tokens:
         if kind in ("LPAR", "LSQB", "LBRACE"):
-            opened.append(span)
+            opened.append(place)
         elif kind in ("RPAR", "RSQB", "RBRACE"):
             opened.pop()
     bracket = opened[-1] if opened else None
@@ -36,43 +36,43 @@ def diagnose(position: int, accepted: Tokens, source: Source) -> ParseError:
     piece = _NEXT_PIECE.match(source.text, position)
     if piece is None:
         return _unfinished(tokens[-1][1], bracket)
-    here = Span(source, *piece.span())
+    here = Place(source, *piece.span())
     if here.text == '"':
-        return ParseError("this string is never closed", 'end it with " on the same line', span=here)
+        return ParseError("this string is never closed", 'end it with " on the same line', place=here)
     if bracket and bracket.text == "{":
         return _in_braces(here, tokens[-1], bracket)
     if tokens and tokens[0][0] in ("USE", "INCLUDE") and not any(kind == "STRING" for kind, _ in tokens):
         keyword = tokens[0][1].text
-        return ParseError(f"{keyword} takes a path in double quotes", f'write {keyword} "PATH"', span=here)
+        return ParseError(f"{keyword} takes a path in double quotes", f'write {keyword} "PATH"', place=here)
     return _unexpected(here, tokens, bracket)
 
 
-def _unfinished(last: Span, bracket: Span | None) -> ParseError:
+def _unfinished(last: Place, bracket: Place | None) -> ParseError:
     if bracket is None:
-        return IncompleteInput(f"the statement is unfinished after {last.text[:40]}", span=last)
+        return IncompleteInput(f"the statement is unfinished after {last.text[:40]}", place=last)
     commented = bracket.text == "{" and "#" in last.source.text[last.end :]
     return IncompleteInput(
         f"this {bracket.text} is never closed",
         f"add {_CLOSERS[bracket.text]}",
         '# starts a comment; a word that begins with it needs quotes: "#word"' if commented else "",
-        span=bracket,
+        place=bracket,
     )
 
 
-def _in_braces(here: Span, last: tuple[str, Span], brace: Span) -> ParseError:
+def _in_braces(here: Place, last: tuple[str, Place], brace: Place) -> ParseError:
     kind, before = last
     if here.text == ",":
-        return ParseError("a word is missing before this comma", 'the comma as a word is written ","', span=here)
+        return ParseError("a word is missing before this comma", 'the comma as a word is written ","', place=here)
     if here.text == "{":
-        return ParseError("braces hold words, not sets", "join sets with |, as in {a, b} | {c}", span=here)
+        return ParseError("braces hold words, not sets", "join sets with |, as in {a, b} | {c}", place=here)
     if here.text[0] in "=|&~" or (kind == "WORD" and before.text.endswith(")")):
-        return ParseError("this { is never closed", "add } after the last word", span=brace)
+        return ParseError("this { is never closed", "add } after the last word", place=brace)
     first, second = before.text[:40], here.text[:40]
     phrase = f', or "{first} {second}" for one phrase' if kind == "WORD" and second[0] != '"' else ""
-    return ParseError("a comma is missing between words", f"write {first}, {second}{phrase}", span=here)
+    return ParseError("a comma is missing between words", f"write {first}, {second}{phrase}", place=here)
 
 
-def _unexpected(here: Span, tokens: Tokens, bracket: Span | None) -> ParseError:
+def _unexpected(here: Place, tokens: Tokens, bracket: Place | None) -> ParseError:
     text = here.text
     kind, before = tokens[-1] if tokens else ("", None)
     shown = "end of line" if text == "\n" else printable(text[:40])
@@ -97,7 +97,7 @@ def _unexpected(here: Span, tokens: Tokens, bracket: Span | None) -> ParseError:
         hint = 'put parentheses around each test, as in ("a" in A) - ("b" in A)'
     elif _STARTS_A_VALUE.match(text):
         if bracket and here.line == before.line:
-            return ParseError("a comma or an operator is missing", f"add one before {shown}", span=here)
+            return ParseError("a comma or an operator is missing", f"add one before {shown}", place=here)
         if bracket:
             closer = _CLOSERS[bracket.text]
             hint = f"add a comma, or the {closer} that closes the {bracket.text} on line {bracket.line}"
@@ -106,4 +106,4 @@ def _unexpected(here: Span, tokens: Tokens, bracket: Span | None) -> ParseError:
             hint = keyword or "join values with an operator, call with f(...), and put text in double quotes"
     elif text == ",":
         hint = "words go in braces: {a, b}"
-    return ParseError(f"unexpected {shown}", hint, span=here)
+    return ParseError(f"unexpected {shown}", hint, place=here)

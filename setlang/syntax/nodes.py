@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from setlang.errors import Span
+from setlang.errors import Place
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    span: Span
+    place: Place
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 from lark.lark import PostLex
 
 from setlang import limits
-from setlang.errors import LimitError, ParseError, Source, Span
+from setlang.errors import LimitError, ParseError, Place, Source
 from setlang.syntax import nodes
 from setlang.syntax.quoting import unquote
 
@@ -55,12 +55,12 @@ _remembered = lru_cache(maxsize=256)(_parse)
 
 def _stopping_point(
     source: Source, error: UnexpectedToken | UnexpectedCharacters
-) -> tuple[int, list[tuple[str, Span]], Source]:
+) -> tuple[int, list[tuple[str, Place]], Source]:
     """Where parsing stopped, and the tokens that it had accepted by then."""
     at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
     position = len(source.text) if at_end else error.pos_in_stream or 0
     parser = _parser().parse_interactive(source.text[:position])
-    return position, [(token.type, _span(token)) for token in parser.iter_parse()], source
+    return position, [(token.type, _place(token)) for token in parser.iter_parse()], source
 
 
 @cache
@@ -83,13 +83,13 @@ class _LineJoiner(PostLex):
             previous = token.type
             depth += (previous in _OPENING) - (previous in _CLOSING)
             if depth > limits.NESTING:
-                raise LimitError(f"brackets nest deeper than the limit of {limits.NESTING}", span=_span(token))
+                raise LimitError(f"brackets nest deeper than the limit of {limits.NESTING}", place=_place(token))
             yield token
 
 
-def _span(first: Token | nodes.Node, last: Token | nodes.Node | None = None) -> Span:
-    span = Span(_source.get(), first.start_pos or 0, first.end_pos or 0) if isinstance(first, Token) else first.span
-    return span if last is None else span.to(_span(last))
+def _place(first: Token | nodes.Node, last: Token | nodes.Node | None = None) -> Place:
+    place = Place(_source.get(), first.start_pos or 0, first.end_pos or 0) if isinstance(first, Token) else first.place
+    return place if last is None else place.to(_place(last))
 
 
 def _identifier(token: Token) -> str:
@@ -97,7 +97,7 @@ def _identifier(token: Token) -> str:
     if not name.replace("\u200c", "").replace("\u200d", "").isidentifier():
         curly = any(quote in name for quote in "“”„‘’«»")
         hint = 'strings take straight double quotes: "like this"' if curly else "text goes in double quotes"
-        raise ParseError(f"{name[:40]} cannot be a name", hint, span=_span(token))
+        raise ParseError(f"{name[:40]} cannot be a name", hint, place=_place(token))
     return name
 
 
@@ -109,10 +109,10 @@ def _split_arguments(
     for item in items or ():
         if not isinstance(item, nodes.Keyword):
             if keywords:
-                raise ParseError("an argument without a name cannot follow one with a name", span=item.span)
+                raise ParseError("an argument without a name cannot follow one with a name", place=item.place)
             arguments.append(item)
         elif keywords.setdefault(item.name, item) is not item:
-            raise ParseError(f"{item.name} is given twice", span=item.span)
+            raise ParseError(f"{item.name} is given twice", place=item.place)
     return tuple(arguments), tuple(keywords.values())
 
 
@@ -126,33 +126,33 @@ class _Builder:
 
     def assignment(self, children: list[Any]) -> nodes.Node:
         name, _, value = children
-        return nodes.Assignment(_span(name, value), _identifier(name), value)
+        return nodes.Assignment(_place(name, value), _identifier(name), value)
 
     def definition(self, children: list[Any]) -> nodes.Node:
         keyword, name, _, formals, _, _, body = children
-        return nodes.Definition(_span(keyword, body), _identifier(name), _split_arguments(formals)[1], body)
+        return nodes.Definition(_place(keyword, body), _identifier(name), _split_arguments(formals)[1], body)
 
     def assertion(self, children: list[Any]) -> nodes.Node:
-        return nodes.Assertion(_span(*children), children[1])
+        return nodes.Assertion(_place(*children), children[1])
 
     def use(self, children: list[Any]) -> nodes.Node:
-        return nodes.Use(_span(children[0], children[-1]), children[1], _split_arguments(children[2:])[1])
+        return nodes.Use(_place(children[0], children[-1]), children[1], _split_arguments(children[2:])[1])
 
     def include(self, children: list[Any]) -> nodes.Node:
-        return nodes.Include(_span(*children), children[1])
+        return nodes.Include(_place(*children), children[1])
 
     def show(self, children: list[Any]) -> nodes.Node:
-        return nodes.Show(children[0].span, children[0])
+        return nodes.Show(children[0].place, children[0])
 
     def keyword(self, children: list[Any]) -> nodes.Node:
         name, *rest = children
-        return nodes.Keyword(_span(name, children[-1]), _identifier(name), rest[-1] if rest else None)
+        return nodes.Keyword(_place(name, children[-1]), _identifier(name), rest[-1] if rest else None)
 
     formal = keyword
 
     def expression(self, children: list[Any]) -> nodes.Infix:
         operators = tuple(ALIASES.get(token, str(token)) for token in children[1::2])
-        return nodes.Infix(_span(children[0], children[-1]), operators, tuple(children[::2]))
+        return nodes.Infix(_place(children[0], children[-1]), operators, tuple(children[::2]))
 
     membership = product = union = intersection = expression
 
@@ -163,48 +163,48 @@ class _Builder:
                 raise ParseError(
                     f"mixing - with {other} needs parentheses",
                     f"write (A {other} B) - C or A {other} (B - C)",
-                    span=node.span,
+                    place=node.place,
                 )
         return node
 
     def prefix(self, children: list[Any]) -> nodes.Node:
         operator, operand = children
-        return nodes.Prefix(_span(operator, operand), ALIASES.get(operator, str(operator)), operand)
+        return nodes.Prefix(_place(operator, operand), ALIASES.get(operator, str(operator)), operand)
 
     def word_list(self, children: list[Any]) -> nodes.Node:
         opening, members, closing = children
-        return nodes.WordList(_span(opening, closing), tuple(members or ()))
+        return nodes.WordList(_place(opening, closing), tuple(members or ()))
 
     def call(self, children: list[Any]) -> nodes.Node:
         name, _, arguments, closing = children
-        return nodes.Call(_span(name, closing), self.name([name]), *_split_arguments(arguments))
+        return nodes.Call(_place(name, closing), self.name([name]), *_split_arguments(arguments))
 
     def group(self, children: list[Any]) -> nodes.Node:
         opening, inner, closing = children
-        return nodes.Group(_span(opening, closing), inner)
+        return nodes.Group(_place(opening, closing), inner)
 
     def name(self, children: list[Any]) -> nodes.Name:
-        return nodes.Name(_span(children[0]), _identifier(children[0]))
+        return nodes.Name(_place(children[0]), _identifier(children[0]))
 
     def literal(self, children: list[Any]) -> nodes.Node:
         (token,) = children
-        span = _span(token)
+        place = _place(token)
         match token.type:
             case "WORD":
-                return nodes.Literal(span, token.value)
+                return nodes.Literal(place, token.value)
             case "STRING":
-                return nodes.Literal(span, unquote(token.value))
+                return nodes.Literal(place, unquote(token.value))
             case "PARAMETER":
-                return nodes.Parameter(span, _identifier(token))
+                return nodes.Parameter(place, _identifier(token))
             case "NUMBER":
                 if float(token) == float("inf"):
-                    raise ParseError("this number is too large", span=span)
-                return nodes.Literal(span, int(token) if token.isdigit() and len(token) < 20 else float(token))
-        return nodes.Literal(span, token.type == "TRUE")
+                    raise ParseError("this number is too large", place=place)
+                return nodes.Literal(place, int(token) if token.isdigit() and len(token) < 20 else float(token))
+        return nodes.Literal(place, token.type == "TRUE")
 
     def bracketed(self, children: list[Any]) -> nodes.Node:
         opening, contents, closing = children
         items, keywords = _split_arguments(contents)
         if keywords:
-            raise ParseError("the items of a list have no names", span=keywords[0].span)
-        return nodes.List(_span(opening, closing), items)
+            raise ParseError("the items of a list have no names", place=keywords[0].place)
+        return nodes.List(_place(opening, closing), items)

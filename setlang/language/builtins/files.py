@@ -6,33 +6,45 @@ from typing import Any
 
 from setlang.errors import KindError, SetlangError, warn
 from setlang.files import write_text
+from setlang.formats.liwc import dictionary_text, is_dictionary, read_dictionary
+from setlang.formats.options import options_from
+from setlang.formats.tables.writing import marked_for_excel
+from setlang.language.coercion import as_words
+from setlang.language.columns import Column, Frame
 from setlang.language.functions import builtin
 from setlang.language.session import Session
-from setlang.language.values import Column, WordSet, as_words, kind_of
-from setlang.results.formats import as_csv, as_json
+from setlang.language.sets import WordSet
+from setlang.language.values import kind_of
+from setlang.results.formats import FORMATS, formatted
 from setlang.results.values import Ranking
-from setlang.tables.liwc import dictionary_text, read_dictionary
-from setlang.tables.reading import column_named, read_table
 
 
 @builtin('save({rent, debt}, "seeds.txt"); span(read("seeds.txt"))')
-def read(session: Session, file: Path, column: str | int | None = None) -> list[str]:
-    """The lines of a text file, a column of a CSV, TSV, JSON or JSON Lines file, or a category of a LIWC .dic.
+def read(
+    session: Session,
+    file: Path | Frame,
+    column: str | int | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+) -> list[str]:
+    """The lines of a text file, a column of a table in any format, or a category of a LIWC .dic or .dicx.
 
-    `column` is a name or, in a file with no header, a number from 1.
-    An entry of a .dic that ends in * gives all the words that begin so.
+    `column` is a name, or a number from 1. The other options settle what a file leaves open; most files need none.
+    An entry of a dictionary that ends in * gives all the words that begin so.
     """
-    if file.suffix.lower() == ".dic":
-        categories = read_dictionary(file)
-        return _without_wildcards(session, categories[column_named(categories, column, file)])
-    table = read_table(
-        file, [column] if isinstance(column, str) else [], header=False if isinstance(column, int) else None
-    )
-    cells = Column(table, column_named(table, column, file))
-    if file.suffix.lower() == ".txt" and column is None:
-        cells = Column({cells.name: [line for line in cells if not line.startswith("# ")]}, cells.name)
+    from setlang.formats.tables.columns import column_named
+    from setlang.formats.tables.reading import read_table
+
+    options = options_from({"header": header, "delimiter": delimiter, "encoding": encoding, "sheet": sheet})
+    if isinstance(file, Path) and is_dictionary(file):
+        categories = read_dictionary(file, options)
+        return _without_wildcards(session, categories[column_named(list(categories), column, str(file))])
+    table = read_table(file.frame if isinstance(file, Frame) else file, [] if column is None else [column], options)
+    cells = Column(table, table.named(column))
     if not cells:
-        warn(f"{file} has no rows")
+        warn(f"{table.label} has no rows")
     return cells
 
 
@@ -60,10 +72,10 @@ def save(session: Session, value: Any, file: Path) -> None:
         warn("no listed word is in this set, so none is saved", "to save the words near it, use expand or nearest")
     suffix = file.suffix.lower()
     if suffix == ".json":
-        text = as_json(value.members if isinstance(value, WordSet) else value) + "\n"
-    elif suffix in (".csv", ".tsv"):
+        text = formatted(value.members if isinstance(value, WordSet) else value, "json")
+    elif suffix[1:] in FORMATS:
         words = None if isinstance(value, Ranking) else as_words(value)
-        text = as_csv(value if words is None else ["word", *words], "," if suffix == ".csv" else "\t", marked=True)
+        text = marked_for_excel(formatted(value if words is None else ["word", *words], suffix[1:]))
     elif suffix == ".txt":
         text = "".join(f"{word}\n" for word in _lines_of(value, suffix))
     elif suffix == ".dic":
@@ -85,12 +97,9 @@ def _lines_of(value: Any, suffix: str) -> list[str]:
             f"a {suffix} file holds words, not {kind_of(value)}", "save it as .csv or .json", argument="value"
         )
     for word in words:
-        if (
-            "\n" in word
-            or "\r" in word
-            or word.startswith("# ")
-            or (suffix == ".dic" and ("\t" in word or word.endswith("*")))
-        ):
+        is_not_a_line = "\n" in word or "\r" in word or word.startswith("# ")
+        is_not_an_entry = "\t" in word or word.endswith("*")
+        if is_not_a_line or (suffix == ".dic" and is_not_an_entry):
             raise SetlangError(
                 f'a {suffix} file cannot hold "{word[:40]}" as one word',
                 "save it as .csv or .json",

@@ -4,19 +4,21 @@ import math
 from collections.abc import Sequence
 
 from setlang.algebra.arrays import Rows, unit_rows
-from setlang.engine import ranking as engine
 from setlang.engine.executor import Executor
-from setlang.engine.filtering import Condition, matching_rows
-from setlang.engine.ranking import EMBEDDED, NO_WORDS, Query, Ranked
+from setlang.engine.filters import Condition, matching_rows
+from setlang.engine.top_words import EMBEDDED, NO_WORDS, Query, top_words
 from setlang.engine.vocabulary import Members
 from setlang.errors import SetlangError, did_you_mean, quoted, warn
 from setlang.language.builtins.sets import tidy
+from setlang.language.filters import Filter
 from setlang.language.functions import Count, builtin
 from setlang.language.session import Session
-from setlang.language.values import Filter, Vector, WordSet
+from setlang.language.sets import WordSet
+from setlang.language.vectors import Vector
 from setlang.lexicon import expansion
 from setlang.results.values import Ranking, ranking
 from setlang.scan.scores import Cosine, Score
+from setlang.scan.search import Hits
 from setlang.stores import Store
 
 # In a span with this share of the dimensions, an unrelated word already scores about 0.6.
@@ -44,12 +46,12 @@ def nearest(
     subjects = S if isinstance(S, list) else [S]
     with session.reading() as executor:
         queries = [_query(executor, subject, seeds) for subject in subjects]
-        found = engine.rank(
+        found = top_words(
             executor.vocabulary, queries, k, _candidates(executor, among), -math.inf if min is None else min
         )
         rankings = [
-            _presented(executor.store, ranked, show, _notes(subject, query.score))
-            for subject, query, ranked in zip(subjects, queries, found)
+            _presented(executor.store, hits, show, _notes(subject, query.score))
+            for subject, query, hits in zip(subjects, queries, found)
         ]
         for query, found_one in zip(queries, rankings):
             if executor.store.traits.encoder and (query.hidden.rows >= 0).any():
@@ -76,8 +78,8 @@ def expand(
             executor.vocabulary.find(tidy(words), skippable=True) if words and any(words) else NO_WORDS
             for words in (accept, reject)
         )
-        ranked = expansion.expand(executor, S.plan, k, accepted, rejected, _candidates(executor, among))
-        return ranking([], [], notes=[_EMPTY]) if ranked is None else _presented(executor.store, ranked, None, [])
+        hits = expansion.expand(executor, S.plan, k, accepted, rejected, _candidates(executor, among))
+        return ranking([], [], notes=[_EMPTY]) if hits is None else _presented(executor.store, hits, None, [])
 
 
 @builtin('where("price", max=50) & where("colour", ["red", "blue"])')
@@ -110,7 +112,7 @@ def _query(executor: Executor, subject: WordSet | Vector, seeds: bool) -> Query:
 
 def _notes(subject: WordSet | Vector, score: Score) -> list[str]:
     if isinstance(subject, Vector) or subject.plan.graded:
-        return [_EMPTY] * score.is_empty
+        return [_EMPTY] if score.is_empty else []
     subspace, notes = subject.subspace, subject.notes
     if subspace.complemented and subspace.rank:
         notes.append("a bare complement holds nearly everything, so its top words are just unrelated; try A & ~B")
@@ -142,15 +144,15 @@ def _column(store: Store, name: str, argument: str) -> str:
     raise SetlangError(f'{store.name} has no column "{name}"', did_you_mean(name, columns) or hint, argument=argument)
 
 
-def _presented(store: Store, ranked: Ranked, show: Sequence[str] | None, notes: list[str]) -> Ranking:
+def _presented(store: Store, hits: Hits, show: Sequence[str] | None, notes: list[str]) -> Ranking:
     def cells(column: str, rows: Rows) -> list[str]:
         stored = iter(store.column_at(column, rows[rows < EMBEDDED]))
         return [next(stored) if row < EMBEDDED else "" for row in rows.tolist()]
 
     columns = store.traits.shown if show is None else [_column(store, name, "show") for name in show]
     return ranking(
-        ranked.words,
-        ranked.scores.tolist(),
-        {column: cells(column, ranked.rows) for column in columns},
+        list(hits.words),
+        hits.scores.tolist(),
+        {column: cells(column, hits.rows) for column in columns},
         notes,
     )

@@ -5,7 +5,7 @@ from typing import Annotated
 from setlang.algebra.subspace import principal_angles
 from setlang.language.functions import Count, Range, builtin
 from setlang.language.session import Session
-from setlang.language.values import WordSet, listed_set
+from setlang.language.sets import WordSet, listed_set
 from setlang.plans import plan as plans
 
 

@@ -2,14 +2,16 @@
 
 from setlang.engine import word_lists
 from setlang.errors import KindError, SetlangError, counted, warn
+from setlang.language.columns import Column, paired
 from setlang.language.functions import builtin
 from setlang.language.session import Session
-from setlang.language.values import Column, WordSet
+from setlang.language.sets import WordSet
+from setlang.lexicon.scoring import affinities
 from setlang.results.values import Table, joined
-from setlang.text.affinity import affinities
-from setlang.text.similarity import Method, Part, Settings, similarities, token_matches
-from setlang.text.static import StoreTokens
-from setlang.text.tokens import TokenSource
+from setlang.similarity.methods import Method, Part, Settings
+from setlang.similarity.pairs import similarities, token_matches
+from setlang.similarity.static_tokens import StoreTokens
+from setlang.similarity.tokens import TokenSource
 
 
 @builtin('score(["I got laid off and can\'t pay rent", "We walked to the lake"], {layoffs, rent, debt, bills})')
@@ -31,11 +33,8 @@ def score(session: Session, texts: list[str], S: WordSet) -> Table:
         )
     if unknown := sum(value is None and bool(text.strip()) for text, value in zip(texts, scores)):
         warn(f"{counted(unknown, 'text')} had no known word, and so no score")
-    is_whole = isinstance(texts, Column) and texts == texts.table[texts.name]
-    columns = joined(
-        texts.table if isinstance(texts, Column) and is_whole else {"text": list(texts)},
-        {"score": scores, "words": evidence},
-    )
+    table = texts.with_other_columns() if isinstance(texts, Column) and texts.is_whole else {"text": list(texts)}
+    columns = joined(table, {"score": scores, "words": evidence})
     return Table(columns, bars=list(columns)[-2])
 
 
@@ -60,7 +59,7 @@ def similarity(
     """
     if isinstance(a, str) != isinstance(b, str):
         raise KindError("similarity takes two texts or two lists, not one of each")
-    firsts, seconds = ([texts] if isinstance(texts, str) else texts for texts in (a, b))
+    firsts, seconds = paired(*([texts] if isinstance(texts, str) else texts for texts in (a, b)))
     with session.reading():
         scores = similarities(token_source(session), firsts, seconds, Settings(method, part, weights, whiten))
     return scores[0] if isinstance(a, str) else scores

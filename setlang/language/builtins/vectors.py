@@ -8,7 +8,8 @@ from setlang.errors import SetlangError
 from setlang.language.builtins.sets import tidy
 from setlang.language.functions import builtin
 from setlang.language.session import Session
-from setlang.language.values import Vector, WordSet
+from setlang.language.sets import WordSet
+from setlang.language.vectors import Vector
 from setlang.results.values import Ranking, ranking
 
 

@@ -11,9 +11,10 @@ from setlang.evaluator import Evaluator
 from setlang.files import user_path, write_text
 from setlang.language.operators import TOPICS, Topic
 from setlang.language.session import Session
-from setlang.language.values import WordSet, kind_of
+from setlang.language.sets import WordSet
+from setlang.language.values import kind_of
 from setlang.plans.printing import plan_text
-from setlang.results.terminal import value_text
+from setlang.results.display import value_text
 from setlang.results.values import Summary, Table
 from setlang.shell.facts import store_facts
 from setlang.shell.output import Printer, tell
@@ -108,15 +109,13 @@ def _names(shell: Shell, _: str) -> None:
     """List the names that you have defined"""
     session = shell.evaluator.session
     labels = session.plan_names()
-    meanings = {
-        name: plan_text(value.plan, labels, 8)
-        if isinstance(value, WordSet)
-        else kind_of(value)
-        if isinstance(value, Table)
-        else value_text(value)[:200]
-        for name, value in session.names.items()
-        if name != "_"
-    }
+
+    def meaning_of(value: Any) -> str:
+        if isinstance(value, WordSet):
+            return plan_text(value.plan, labels, 8)
+        return kind_of(value) if isinstance(value, Table) else value_text(value)[:200]
+
+    meanings = {name: meaning_of(value) for name, value in session.names.items() if name != "_"}
     rows = [*meanings.items(), *((function.usage, "a function") for function in session.functions.values())]
     if rows:
         shell.printer.show(Table({"name": [name for name, _ in rows], "value": [meaning for _, meaning in rows]}))
@@ -165,15 +164,15 @@ def _save(shell: Shell, argument: str) -> None:
 @_command("review", "SET FILE")
 def _review(shell: Shell, argument: str) -> None:
     """Grow a lexicon from a set, one key a word"""
-    from setlang.language.review import Review
-    from setlang.shell.repl.reviewing import run_review
+    from setlang.lexicon.review import Review
+    from setlang.shell.repl.review import run_review
 
     parts = re.fullmatch(r'(.+?)\s+("[^"]+"|[^\s{}()]+\.\w+)', argument, re.DOTALL)
     if parts is None or not isinstance(seeds := shell.evaluate(parts[1]), WordSet):
         raise SetlangError(
             ":review needs a set, and a CSV file for your decisions", 'write :review Seeds "decisions.csv"'
         )
-    review = Review(seeds, _path(parts[2]))
+    review = Review(seeds.session.reading, seeds.plan, _path(parts[2]))
     run_review(review)
     if review.accepted:
         # As a statement, so that :save keeps it.

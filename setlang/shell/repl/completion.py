@@ -8,6 +8,7 @@ from typing import Any
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
+from setlang.formats.options import HELP
 from setlang.language.functions import Function, alternatives, describe
 from setlang.language.session import Session
 from setlang.language.values import kind_of
@@ -16,7 +17,6 @@ from setlang.shell.repl.position import OpenCall, Position, position_after
 from setlang.shell.repl.prefixes import Prefixes
 from setlang.stores.catalogue import CATALOGUE
 from setlang.stores.opening import STARTER_NAME
-from setlang.stores.options import HELP
 from setlang.syntax.quoting import as_member, quote
 
 _STATEMENT_WORDS = ("assert", "def", "include", "use")

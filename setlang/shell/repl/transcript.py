@@ -65,7 +65,7 @@ class Transcript:
         """Strings that served as paths are rewritten to start from the script's own folder."""
 
         def moved(folder: Path, node: nodes.Node) -> str | None:
-            path = node.value if isinstance(node, nodes.Literal) and node.span.text.startswith('"') else None
+            path = node.value if isinstance(node, nodes.Literal) and node.place.text.startswith('"') else None
             if (
                 not isinstance(path, str)
                 or path not in self._session.paths
@@ -81,9 +81,9 @@ class Transcript:
 
 def _rewritten(statement: nodes.Statement, replacement: Callable[[nodes.Node], str | None]) -> str:
     """The statement's text, with the outermost nodes that have a replacement replaced."""
-    text, position, pieces = statement.span.source.text, statement.span.start, []
+    text, position, pieces = statement.place.source.text, statement.place.start, []
     for node in nodes.walk(statement):
-        if node.span.start >= position and (new := replacement(node)) is not None:
-            pieces += [text[position : node.span.start], new]
-            position = node.span.end
-    return "".join(pieces) + text[position : statement.span.end]
+        if node.place.start >= position and (new := replacement(node)) is not None:
+            pieces += [text[position : node.place.start], new]
+            position = node.place.end
+    return "".join(pieces) + text[position : statement.place.end]

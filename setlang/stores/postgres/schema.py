@@ -8,10 +8,10 @@ import psycopg
 from psycopg import sql
 
 from setlang.errors import StoreError, quoted
-from setlang.stores.options import Options
+from setlang.formats.options import Options
+from setlang.formats.vectors.roles import SURE_KEY_NAMES
 from setlang.stores.postgres.address import Address
 from setlang.stores.protocol import ROW_NUMBERS, Traits
-from setlang.stores.readers.columns import SURE_KEY_NAMES
 
 ALIASES = "setlang_aliases"
 

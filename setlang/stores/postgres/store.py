@@ -13,9 +13,9 @@ from psycopg import sql
 
 from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import StoreError
+from setlang.formats.options import Options
 from setlang.scan.scores import Combination, Side
 from setlang.scan.search import Hits, Search, best_of
-from setlang.stores.options import Options
 from setlang.stores.postgres import schema, wire
 from setlang.stores.postgres.address import Address
 from setlang.stores.protocol import Store
@@ -153,19 +153,24 @@ class PostgresStore(Store):
     def _search_in_database(self, search: Search) -> Hits | None:
         """Have SQL order the rows by a float32 reading, then rescore the first ones until no later one could win."""
         term, *more = search.score.steps
-        if more or isinstance(term, Combination) or len(term.gauges) != 1 or not len(term.gauges[0].directions):
+        if (
+            more
+            or isinstance(term, Combination)
+            or len(term.projections) != 1
+            or not len(term.projections[0].directions)
+        ):
             return None
-        directions, signed = term.gauges[0]
+        directions, signed = term.projections[0]
         slack = 2 * (self._dim + 2) * len(directions) ** 0.5 * float(np.finfo(np.float32).eps)
 
-        def ceiling(reading: float) -> float:
-            def read(gauge: int, side: Side) -> Floats:
+        def upper_bound(reading: float) -> float:
+            def read(projection: int, side: Side) -> Floats:
                 return np.array([reading + side * slack])
 
             return float(term.bound(read, 1)[0])
 
         # A complement's best rows have the lowest readings.
-        sign = 1 if ceiling(0.75) > ceiling(0.25) else -1
+        sign = 1 if upper_bound(0.75) > upper_bound(0.25) else -1
         products = [
             sql.SQL("({} <#> ${}::text::vector)").format(self._names["vector"], sql.SQL(str(at + 1)))
             for at in range(len(directions))
@@ -188,7 +193,7 @@ class PostgresStore(Store):
             rows = np.array([row for row, value in found if value is not None], np.int64)
             hits = best_of(search, [Hits(rows, search.score.exact(self.vectors_at(rows)))])
             bar = hits.scores[-1] if len(hits.rows) == search.k else search.least
-            if len(rows) < most or (found[-1][1] < 2 and ceiling(sign * found[-1][1]) < bar - 1e-12):
+            if len(rows) < most or (found[-1][1] < 2 and upper_bound(sign * found[-1][1]) < bar - 1e-12):
                 return hits
             most *= 16
         return None

@@ -1,0 +1,1 @@
+"""Encoders, and stores of the texts that they embed."""

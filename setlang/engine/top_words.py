@@ -1,0 +1,97 @@
+"""The words that score highest, with the seeds hidden."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from setlang.engine.vocabulary import Members, Vocabulary
+from setlang.scan.scores import Score
+from setlang.scan.search import NO_HITS, Hits, Search, best_of
+from setlang.stores.protocol import ROW_NUMBERS, fold
+
+NO_WORDS = Members([], np.empty(0, np.int64))
+# Text that the encoder embedded is numbered from here, after every stored row.
+EMBEDDED = ROW_NUMBERS
+# Room for the seeds' other letter cases, which saves most stores a second scan.
+_SPARE_ROWS = 12
+
+
+class Query(NamedTuple):
+    score: Score
+    hidden: Members = NO_WORDS
+
+
+def top_words(
+    vocabulary: Vocabulary,
+    queries: Sequence[Query],
+    k: int,
+    among: Members | None = None,
+    least: float = -np.inf,
+) -> list[Hits]:
+    """The exact top k of each query, in as few passes over the store as it takes."""
+    hidden = _hidden_keys(vocabulary, queries)
+    results = [NO_HITS] * len(queries)
+    counts = {
+        at: k + len(hidden[at]) + min(_SPARE_ROWS, 2 * len(hidden[at]))
+        for at, query in enumerate(queries)
+        if k and not query.score.is_empty
+    }
+    while counts:
+        searches = [Search(queries[at].score, count, least) for at, count in counts.items()]
+        unfinished = {}
+        for (at, count), hits in zip(counts.items(), _search(vocabulary, searches, among)):
+            shown = _without(hits, hidden[at])
+            if len(hits.rows) == count and len(shown.rows) < k:
+                unfinished[at] = 2 * count
+            results[at] = shown.first(k)
+        counts = unfinished
+    return results
+
+
+def _hidden_keys(vocabulary: Vocabulary, queries: Sequence[Query]) -> list[set[str]]:
+    """For each query, its hidden words as they were typed and as they are stored, folded."""
+    # One lookup serves all the queries.
+    words = [word for query in queries for word in query.hidden.words]
+    rows = np.concatenate([NO_WORDS.rows, *(query.hidden.rows for query in queries)])
+    key_of = dict(zip(words, vocabulary.keys(Members(words, rows))))
+    return [{fold(form) for word in query.hidden.words for form in (word, key_of[word])} for query in queries]
+
+
+def _without(hits: Hits, folded: set[str]) -> Hits:
+    dropped, words = _places_of(folded, hits.words), list(hits.words)
+    for place in reversed(dropped):
+        del words[place]
+    return Hits(np.delete(hits.rows, dropped), np.delete(hits.scores, dropped), words)
+
+
+def _places_of(folded: set[str], words: Sequence[str]) -> list[int]:
+    # Folding ASCII is just lower-casing, which is worth doing in line for a ranking of every word.
+    return [at for at, word in enumerate(words) if (word.lower() if word.isascii() else fold(word)) in folded]
+
+
+def _search(vocabulary: Vocabulary, searches: list[Search], among: Members | None) -> list[Hits]:
+    store = vocabulary.store
+    rows = None if among is None else np.unique(among.rows[among.rows >= 0])
+    if rows is None and all(_ties_everywhere(search.score) for search in searches):
+        rows = store.rows_at(np.arange(min(len(store), max(search.k for search in searches))))
+    found = store.search(searches, rows)
+
+    texts = list(dict.fromkeys(among.words[at] for at in np.flatnonzero(among.rows < 0).tolist())) if among else []
+    if texts:
+        vectors = vocabulary.vectors(Members(texts, np.full(len(texts), -1)))
+        numbers = EMBEDDED + np.arange(len(texts))
+        found = [
+            best_of(search, [hits, Hits(numbers, search.score.exact(vectors))]) for search, hits in zip(searches, found)
+        ]
+
+    every_row = np.concatenate([hits.rows for hits in found])
+    words = store.keys_at(every_row[every_row < EMBEDDED])
+    for place in np.flatnonzero(every_row >= EMBEDDED):
+        words.insert(place, texts[every_row[place] - EMBEDDED])
+    ends = np.cumsum([len(hits.rows) for hits in found]).tolist()
+    return [hits._replace(words=words[end - len(hits.rows) : end]) for hits, end in zip(found, ends)]
+
+
+def _ties_everywhere(score: Score) -> bool:
+    return score.subspace is not None and score.subspace.rank == score.subspace.dim

@@ -1,0 +1,79 @@
+"""LIWC's dictionaries.
+
+A .dic has numbered categories between two % lines, and then each entry with its numbers.
+A .dicx is a table with a column of entries, and one of marks for each category.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from setlang.errors import SetlangError, quoted, warn
+from setlang.formats.options import Options
+
+_CATEGORY = re.compile(r"(\d+)\s+(.+?)(?:\s+\(.*\))?")
+_ENTRY = re.compile(r"([^\t]+?)\s*\t(.*)|(.+?)((?:\s+\d+)+)")
+
+
+def is_dictionary(path: Path) -> bool:
+    return bool(re.search(r"\.dicx?(\.(gz|bz2|xz|zip))?$", path.name, re.IGNORECASE))
+
+
+def read_dictionary(path: Path, options: Options) -> dict[str, list[str]]:
+    """Each category's entries, with any closing * still on them."""
+    from setlang.formats.decoding import open_as_text
+    from setlang.formats.tables.reading import read_table, user_file
+
+    if ".dicx" in path.name.lower():
+        options.allow(f"the dictionary {path}", "encoding", "delimiter")
+        table = read_table(path, options=replace(options, header=True))
+        words, *categories = table.names
+        return {name: _marked(table.texts(words), table.texts(name)) for name in categories}
+    options.allow(f"the dictionary {path}", "encoding")
+    with user_file(path, options) as entry, open_as_text(entry) as stream:
+        return _numbered(path, [(number, line.strip()) for number, line in enumerate(stream, 1) if line.strip()])
+
+
+def _marked(words: list[str], marks: list[str]) -> list[str]:
+    """A mark is an X or a weight."""
+    return [word for word, mark in zip(words, marks) if word and mark.strip("0.,")]
+
+
+def _numbered(path: Path, lines: list[tuple[int, str]]) -> dict[str, list[str]]:
+    marks = [place for place, (_, line) in enumerate(lines) if line == "%"]
+    if len(marks) < 2:
+        raise SetlangError(f"{path} is not a LIWC dictionary: it needs its categories between two lines of %")
+    names: dict[str, str] = {}
+    for number, line in lines[marks[0] + 1 : marks[1]]:
+        if not (category := _CATEGORY.fullmatch(line)):
+            raise SetlangError(f"line {number} of {path} is not a category's number and name")
+        names[category[1].lstrip("0")] = category[2]
+    entries: dict[str, list[str]] = {name: [] for name in names.values()}
+    conditional = []
+    for number, line in lines[marks[1] + 1 :]:
+        if not (entry := _ENTRY.fullmatch(line)):
+            raise SetlangError(f'line {number} of {path} gives "{line[:40]}" no category')
+        word, codes = entry[1] or entry[3], entry[2] or entry[4] or ""
+        plain, conditions = re.subn(r"[(<][^)>]*[)>]\S*", " ", codes)
+        if conditions:
+            conditional.append(word)
+        for code in plain.replace(",", " ").split():
+            if code.lstrip("0") not in names:
+                raise SetlangError(
+                    f"line {number} of {path} names the category {code[:20]}, which is not listed at the top"
+                )
+            entries[names[code.lstrip("0")]].append(word)
+    if conditional:
+        warn(f"{path}: left out the categories that depend on a neighbouring word, for {quoted(conditional)}")
+    return entries
+
+
+def dictionary_text(categories: Mapping[str, Sequence[str]]) -> str:
+    numbers: dict[str, list[int]] = {}
+    for number, words in enumerate(categories.values(), 1):
+        for word in dict.fromkeys(words):
+            numbers.setdefault(word, []).append(number)
+    header = [f"{number}\t{'_'.join(name.split())}" for number, name in enumerate(categories, 1)]
+    body = ["\t".join([word, *map(str, codes)]) for word, codes in numbers.items()]
+    return "\n".join(["%", *header, "%", *body, ""])

@@ -1,0 +1,82 @@
+"""Between Arrow's arrays and Python's values, keeping types and losing no text."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from typing import Any
+
+import pyarrow as pa
+
+_GAPS = ("", "NA", "NaN", "nan")
+# A leading zero or a plus sign marks an id or a telephone number, and so does a length that no float could hold.
+_WHOLE = r"-?(0|[1-9]\d{0,14})"
+_is_whole = re.compile(_WHOLE, re.ASCII).fullmatch
+_is_decimal = re.compile(rf"{_WHOLE}(\.\d{{1,20}})?(e[-+]\d\d?)?", re.ASCII | re.IGNORECASE).fullmatch
+_is_date = re.compile(r"\d{4}-\d\d-\d\d").fullmatch
+_is_time = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d").fullmatch
+_TRUTHS = {"true": True, "false": False}
+
+
+def is_string(type_: Any) -> bool:
+    return bool(pa.types.is_string(type_) or pa.types.is_large_string(type_) or pa.types.is_string_view(type_))
+
+
+def strings(cells: Sequence[str]) -> Any:
+    return pa.array(cells, pa.large_string())
+
+
+def array_of(values: Sequence[Any]) -> Any:
+    """Values of one type keep it, and a mixture becomes text."""
+    # Arrow does not know torch's tensors.
+    plain = [value.tolist() if hasattr(value, "detach") else value for value in values]
+    if not any(isinstance(value, dict) for value in plain):
+        with suppress(pa.ArrowException, OverflowError, UnicodeError, TypeError):
+            return pa.array(plain, from_pandas=True)
+    return strings([text_of(value).encode(errors="replace").decode() for value in plain])
+
+
+def text_of(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None or (isinstance(value, float) and value != value):
+        return ""
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, bool | list | dict) else str(value)
+
+
+def texts_of(array: Any) -> list[str]:
+    cells = array.to_pylist()
+    return cells if is_string(array.type) and not array.null_count else list(map(text_of, cells))
+
+
+def values_of(array: Any) -> list[Any]:
+    """A gap is None, or "" among texts."""
+    if is_string(array.type) or pa.types.is_binary(array.type):
+        return texts_of(array)
+    return [None if value != value else value for value in array.to_pylist()]
+
+
+def inferred(cells: list[str], *, decimal_comma: bool = False) -> list[Any]:
+    """The cells as numbers, truth values or dates if all of them plainly are, and otherwise as they stand."""
+
+    def decimal(cell: str) -> float | None:
+        number = cell.replace(",", ".") if decimal_comma else cell
+        return float(number) if _is_decimal(number) else None
+
+    readers = (
+        lambda cell: int(cell) if _is_whole(cell) else None,
+        decimal,
+        lambda cell: _TRUTHS.get(cell.lower()),
+        lambda cell: date.fromisoformat(cell) if _is_date(cell) else None,
+        lambda cell: datetime.fromisoformat(cell) if _is_time(cell) else None,
+    )
+    distinct = set(cells).difference(_GAPS)
+    for read in readers if distinct else ():
+        with suppress(ValueError):
+            if all(read(cell) is not None for cell in distinct):
+                values = {cell: read(cell) for cell in distinct}
+                return list(map(values.get, cells))
+    return cells

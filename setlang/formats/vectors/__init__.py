@@ -1,0 +1,1 @@
+"""Files of vectors. `detect` is the way in."""

@@ -1,0 +1,91 @@
+"""Chooses a picture by what it is given, and gathers the numbers for it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from setlang.errors import KindError, SetlangError
+from setlang.extras import require
+from setlang.language.builtins.sets import tidy
+from setlang.language.coercion import as_words
+from setlang.language.functions import Range, builtin
+from setlang.language.session import Session
+from setlang.language.sets import WordSet
+from setlang.results.pictures.picture import Picture
+from setlang.results.values import Ranking
+
+_MOST_WORDS = 200
+_MOST_SETS = 30
+_SEEDS_ON_MAP = 15
+
+
+@builtin('plot(nearest({tea, coffee}), file="drinks.png")')
+def plot(
+    session: Session,
+    data: Ranking | WordSet | list[WordSet] | list[str],
+    A: WordSet | list[WordSet] | None = None,
+    B: WordSet | None = None,
+    file: Path | None = None,
+    title: str = "",
+    k: Annotated[int, Range(0, 50)] = 6,
+) -> Picture:
+    """Draw a picture: to a .png or .svg `file`, or else in a window or a notebook.
+
+    `plot(ranking)` draws bars. `plot(words, A, B)` places words by their membership in two sets.
+    `plot(words, [A, B, C])` is a heat map. `plot([A, B, C])` maps sets with k neighbours each.
+    """
+    require("plot")
+    from setlang.results.pictures import charts
+
+    sets = [one for one in [*(A if isinstance(A, list) else [A]), B] if one is not None]
+    if isinstance(data, Ranking) and not sets:
+        _check_size(data.words, sets)
+        picture = charts.bars(data.words, data.scores, "score", title)
+    elif not sets:
+        groups = [one for one in (data if isinstance(data, list) else [data]) if isinstance(one, WordSet)]
+        if not groups:
+            raise KindError(
+                "words alone give nothing to draw",
+                "write plot(words, A, B), plot(words, [A, B, C]) or plot([A, B])",
+            )
+        picture = _map(session, groups, k, title)
+    else:
+        parts = data if isinstance(data, list) else [data]
+        listed = tidy([word for part in parts for word in as_words(part) or ()])
+        with session.reading() as executor:
+            words = list(executor.vocabulary.find(list(dict.fromkeys(listed)), skippable=True).words)
+        _check_size(words, sets)
+        scores, labels = np.array([one.membership(words) for one in sets]).T, [one.label for one in sets]
+        if isinstance(A, list):
+            picture = charts.heat_map(words, labels, scores, title)
+        elif len(sets) == 2:
+            picture = charts.scatter(words, labels, scores, title)
+        else:
+            picture = charts.bars(words, scores[:, 0].tolist(), f"membership in {labels[0]}", title)
+    if file is not None:
+        picture.save(file)
+    return picture
+
+
+def _check_size(words: list[str], sets: list[WordSet]) -> None:
+    if not words:
+        raise SetlangError("there are no words to draw")
+    if len(words) > _MOST_WORDS or len(sets) > _MOST_SETS:
+        raise SetlangError(
+            f"a picture has room for {_MOST_WORDS} words and {_MOST_SETS} sets, not {len(words):,} and {len(sets)}"
+        )
+
+
+def _map(session: Session, sets: list[WordSet], k: int, title: str) -> Picture:
+    from setlang.results.pictures import charts
+
+    marks: dict[str, tuple[int, bool]] = {}
+    with session.reading() as executor:
+        for group, one in enumerate(sets):
+            marks = dict.fromkeys(one.members[:_SEEDS_ON_MAP], (group, True)) | marks
+        for group, one in enumerate(sets):
+            marks = dict.fromkeys(one.nearest(k).words, (group, False)) | marks
+        _check_size(list(marks), sets)
+        units = executor.vocabulary.units(executor.vocabulary.find(list(marks)))
+    return charts.word_map(marks, units, [one.label for one in sets], title)

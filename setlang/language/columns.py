@@ -1,0 +1,73 @@
+"""Users' tables in the language: one column as a list, and a whole table from Python."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from setlang.formats.tables.headers import are_words
+from setlang.language.values import Value
+from setlang.results.values import Summary
+
+if TYPE_CHECKING:
+    from setlang.formats.tables.columns import Columns
+
+_COMMENT = "# "
+_LINES_JUDGED = 1000
+
+
+class Column(list[str]):
+    """One column of a table, as a list. It remembers the table, so that `score` can keep the rest.
+
+    Plain lines end at the last one that is not blank. In a list of words, blank lines and comments are no items.
+    """
+
+    def __init__(self, table: "Columns", name: str) -> None:
+        self._table, self._name = table, name
+        self._rows = table.texts(name)
+        self._end = len(self._rows)
+        while table.is_lines and self._end and not self._rows[self._end - 1]:
+            self._end -= 1
+        self._items = self._rows[: self._end]
+        if table.is_lines:
+            words = [line for line in self._items if line and not line.startswith(_COMMENT)]
+            if words and are_words(words[:_LINES_JUDGED]):
+                self._items = words
+        super().__init__(self._items)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is still as it was read. Python can change a list in place."""
+        return self == self._items
+
+    def with_other_columns(self) -> dict[str, list[Any]]:
+        return {self._name: list(self)} if self._table.is_lines else self._table.beside([self._name])
+
+    def paired_with(self, other: "Column") -> tuple[list[str], list[str]]:
+        """Both, row for row. Two parallel files keep their blank lines, so that they stay aligned."""
+        end = max(self._end, other._end)
+        rows = self._rows[:end], other._rows[:end]
+        return rows if len(rows[0]) == len(rows[1]) else (self, other)
+
+
+def paired(firsts: Sequence[str], seconds: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+    if isinstance(firsts, Column) and isinstance(seconds, Column) and firsts.is_whole and seconds.is_whole:
+        return firsts.paired_with(seconds)
+    return firsts, seconds
+
+
+class Frame(Value):
+    """A DataFrame or an Arrow table. Where words or texts are wanted, it stands for its main column."""
+
+    kind = "a DataFrame"
+
+    def __init__(self, frame: Any) -> None:
+        self.frame = frame
+
+    def as_words(self) -> list[str]:
+        from setlang.formats.tables.reading import read_table
+
+        table = read_table(self.frame)
+        return Column(table, table.named(None))
+
+    def summary(self) -> Summary:
+        text = f"a {type(self.frame).__name__} of {len(self.frame):,} rows"
+        return Summary([text], text)

@@ -1,0 +1,187 @@
+"""A set of words, as the language and Python hold it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NoReturn, overload
+
+from setlang.algebra.arrays import Floats
+from setlang.algebra.subspace import Subspace
+from setlang.engine import word_lists
+from setlang.errors import KindError, Place, counted, shortened
+from setlang.language.coercion import adopt, as_words
+from setlang.language.session import Session
+from setlang.language.values import WORDS_SHOWN, Value, kind_of
+from setlang.language.vectors import Vector
+from setlang.plans import plan as plans
+from setlang.plans.plan import Intersection, Plan, Union
+from setlang.plans.printing import plan_text
+from setlang.plans.rewriting import normal_form
+from setlang.results.values import Ranking, Summary, Tree
+
+
+class WordSet(Value):
+    """A set of words. It is lazy, and is read in whatever vectors its evaluator has when it is used."""
+
+    kind = "a set"
+
+    def __init__(self, plan: Plan, session: Session) -> None:
+        self.plan, self.session = plan, session
+
+    def derived(self, plan: Plan) -> "WordSet":
+        return WordSet(plan, self.session)
+
+    def adopted_by(self, session: Session) -> "WordSet":
+        return WordSet(self.plan, session)
+
+    def as_words(self) -> list[str]:
+        return self.members
+
+    def __or__(self, other: "WordSet") -> "WordSet":
+        return self.derived(plans.combined(Union, self.plan, _plan_of(other, "|")))
+
+    def __and__(self, other: "WordSet") -> "WordSet":
+        return self.derived(plans.combined(Intersection, self.plan, _plan_of(other, "&")))
+
+    def __sub__(self, other: "WordSet") -> "WordSet":
+        return self & self.derived(plans.complement(_plan_of(other, "-")))
+
+    def __invert__(self) -> "WordSet":
+        return self.derived(plans.complement(self.plan))
+
+    def __le__(self, other: "WordSet") -> bool:
+        return self.derived(_plan_of(other, "<=")).subspace.contains(self.subspace)
+
+    def __ge__(self, other: "WordSet") -> bool:
+        return self.derived(_plan_of(other, ">=")) <= self
+
+    def __lt__(self, other: "WordSet") -> bool:
+        return self <= other and not self >= other
+
+    def __gt__(self, other: "WordSet") -> bool:
+        return self >= other and not self <= other
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, WordSet) and self <= other and self >= other
+
+    def __contains__(self, word: object) -> NoReturn:
+        raise KindError("Python's `in` would turn any score into True", "use a_set.membership(word)")
+
+    def __deepcopy__(self, memo: object) -> "WordSet":
+        return self
+
+    def __bool__(self) -> NoReturn:
+        raise KindError("a set is neither true nor false", "use a_set.membership(word), or a_set.rank for emptiness")
+
+    def _call(self, builtin: str, *arguments: Any, **keywords: Any) -> Any:
+        values = {name: adopt(value, self.session) for name, value in keywords.items() if value is not None}
+        return self.session.builtins[builtin](self.session, self, *arguments, **values)
+
+    def nearest(
+        self,
+        k: int = 10,
+        *,
+        among: Any = None,
+        min: float | None = None,
+        seeds: bool = False,
+        show: Sequence[str] | None = None,
+    ) -> Ranking:
+        """The k words of highest membership, as the builtin `nearest` gives them."""
+        found: Ranking = self._call("nearest", k=k, among=among, min=min, seeds=seeds, show=show)
+        return found
+
+    def strict(self, angle: float = 0) -> "WordSet":
+        return self.derived(self._call("strict", angle).plan)
+
+    def soft(self) -> "WordSet":
+        return self.derived(plans.soft(self.plan))
+
+    def explain(self, word: str | None = None) -> Tree:
+        tree: Tree = self._call("explain", word=word)
+        return tree
+
+    @overload
+    def membership(self, item: "str | Vector") -> float: ...  # type: ignore[overload-overlap]
+    @overload
+    def membership(self, item: Iterable[str]) -> list[float]: ...
+    def membership(self, item: Any) -> Any:
+        """From 0 to 1, for a word or a vector; for a list of words, a list."""
+        item = adopt(item, self.session)
+        words = None if isinstance(item, WordSet) else as_words(item)
+        with self.session.reading() as executor:
+            if isinstance(item, Vector):
+                vectors = item.direction(executor.store.dim)[None]
+            elif words is not None:
+                vectors = executor.vocabulary.vectors(executor.vocabulary.find(words))
+            else:
+                hint = "to test inclusion, write A <= B" if isinstance(item, WordSet) else "a word takes double quotes"
+                raise KindError(f"only a word, a list of words or a vector has a membership, not {kind_of(item)}", hint)
+            scores = executor.score(self.plan).exact(vectors).tolist()
+        return scores[0] if isinstance(item, str | Vector) else scores
+
+    @property
+    def subspace(self) -> Subspace:
+        if self.plan.graded:
+            raise KindError("a soft set is graded, so it has no rank, basis, angles or inclusion", "leave out soft()")
+        with self.session.reading() as executor:
+            return executor.subspaces.outcome(normal_form(self.plan)).subspace
+
+    @property
+    def rank(self) -> int:
+        return self.subspace.rank
+
+    @property
+    def basis(self) -> Floats:
+        """Orthonormal rows that span the set."""
+        return self.subspace.basis().copy()
+
+    @property
+    def words(self) -> list[str]:
+        """The words that the set was built from."""
+        with self.session.reading() as executor:
+            return list(executor.vocabulary.seeds(self.plan).words)
+
+    @property
+    def members(self) -> list[str]:
+        """The set as a list of words: `|` unites, `&` intersects and `~` removes."""
+        with self.session.reading() as executor:
+            return word_lists.members(executor.vocabulary, self.plan)
+
+    @property
+    def notes(self) -> list[str]:
+        """How any `&` was answered, or why the set is empty."""
+        with self.session.reading() as executor:
+            return [] if self.plan.graded else executor.subspaces.outcome(normal_form(self.plan)).notes
+
+    @property
+    def label(self) -> str:
+        names = self.session.plan_names()
+        return names.get(self.plan) or plan_text(self.plan, names, most_words=3)
+
+    def summary(self) -> Summary:
+        words, rank = self.words, None if self.plan.graded else self.rank
+        text = plan_text(self.plan, self.session.plan_names(), WORDS_SHOWN)
+        lines = [text, f"{'graded' if rank is None else f'rank {rank}'}, from {counted(len(words), 'word')}"]
+        if self.plan.operands and words:
+            lines[1] += f": {shortened(words, WORDS_SHOWN)}"
+        return Summary(lines, {"set": text, "rank": rank, "words": words}, self.notes)
+
+
+def _plan_of(value: object, operator: str) -> Plan:
+    if not isinstance(value, WordSet):
+        raise KindError(
+            f"{operator} needs a set on each side, not {kind_of(value)}", "make one with Evaluator.set(words)"
+        )
+    return value.plan
+
+
+def listed_set(
+    session: Session,
+    words: Sequence[str],
+    skippable: Iterable[str],
+    rank: int | None = None,
+    place: Place | None = None,
+) -> WordSet:
+    """Define a set: its words are looked up, and no linear algebra is done."""
+    plan = plans.words(words, skippable, rank)
+    with session.reading() as executor:
+        executor.vocabulary.check(plan, place)
+    return WordSet(plan, session)

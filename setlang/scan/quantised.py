@@ -1,0 +1,55 @@
+"""Unit rows in one byte a value, with the error of each, so that a scan reads a quarter of the memory."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from setlang.algebra.arrays import Floats, Rows, row_lengths
+from setlang.parallel import parallel_map, slices
+
+# Rows that fill whole cache lines scan a third faster.
+ALIGNMENT = 64
+_VALUES_IN_CACHE = 100_000
+
+
+class QuantisedRows(NamedTuple):
+    """`codes[i] * scales[i]` is within `errors[i]` of unit row i."""
+
+    codes: NDArray[np.int8]
+    scales: Floats
+    errors: Floats
+
+    def select(self, rows: slice | Rows) -> "QuantisedRows":
+        return QuantisedRows(self.codes[rows], self.scales[rows], self.errors[rows])
+
+
+def code_width(dim: int) -> int:
+    return math.ceil(dim / ALIGNMENT) * ALIGNMENT
+
+
+def blank_codes(count: int, dim: int) -> NDArray[np.int8]:
+    size = count * code_width(dim)
+    memory = np.zeros(size + ALIGNMENT, np.int8)
+    start = -memory.ctypes.data % ALIGNMENT
+    return memory[start : start + size].reshape(count, code_width(dim))
+
+
+def quantise(vectors: Floats) -> QuantisedRows:
+    """Quantise finite, non-zero vectors."""
+    count, dim = vectors.shape
+    quantised = QuantisedRows(blank_codes(count, dim), np.empty(count, np.float32), np.empty(count, np.float32))
+
+    def fill(part: slice) -> None:
+        rows = vectors[part].astype(np.promote_types(vectors.dtype, np.float32))
+        rows /= np.abs(rows).max(axis=1, keepdims=True)
+        rows *= 127
+        codes, lengths = np.rint(rows), row_lengths(rows)
+        quantised.codes[part, :dim] = codes
+        quantised.scales[part] = 1 / lengths
+        rows -= codes
+        quantised.errors[part] = row_lengths(rows) / lengths
+
+    parallel_map(fill, slices(count, 1 + _VALUES_IN_CACHE // dim))
+    return quantised

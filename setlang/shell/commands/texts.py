@@ -1,0 +1,83 @@
+"""The commands that take a table of texts: `embed` and `similarity`."""
+
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from setlang.documents.embedding import document_feed
+from setlang.documents.encoder import Encoder
+from setlang.errors import SetlangError, quoted
+from setlang.formats.tables.columns import Columns
+from setlang.formats.tables.reading import read_table
+from setlang.results.values import Table, joined
+from setlang.shell.arguments import (
+    add_encoder_options,
+    add_evaluator_options,
+    add_table_options,
+    column,
+    evaluator_from,
+    table_options,
+)
+from setlang.shell.commands.destinations import add_destination_options, destination_of, write
+from setlang.shell.output import Printer
+from setlang.similarity.methods import Method, Part
+
+DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def configure_embed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="FILE", help="a table in any format, or one text a line")
+    parser.add_argument(
+        "--column", metavar="NAME", type=column, help="the column that holds the texts, by name or number"
+    )
+    parser.add_argument("--show", metavar="NAME,NAME", help="the other columns that rankings show (default: none)")
+    add_destination_options(parser)
+    add_table_options(parser)
+    add_encoder_options(parser, DEFAULT_MODEL)
+
+
+def run_embed(arguments: argparse.Namespace) -> None:
+    path, destination = Path(arguments.source), destination_of(arguments)
+    table = read_table(path, [] if arguments.column is None else [arguments.column], table_options(arguments))
+    key = table.named(arguments.column)
+    shown = [table.named(column(name)) for name in arguments.show.split(",")] if arguments.show else []
+    columns = {name: table.texts(name) for name in table.names}
+    if len(set(map(len, columns.values()))) > 1:
+        raise SetlangError(f"the lists in {path} are not of one length, so they are not the columns of a table")
+    encoder = Encoder(arguments.encoder, device=arguments.device)
+    with document_feed(str(path), columns, key, [name for name in shown if name != key], encoder) as feed:
+        write(feed, destination, arguments)
+
+
+def configure_similarity(parser: argparse.ArgumentParser) -> None:
+    switch = argparse.BooleanOptionalAction
+    parser.add_argument("file", metavar="FILE", type=Path, help="a table with two texts a row")
+    parser.add_argument(
+        "--columns", nargs=2, metavar="NAME", type=column, default=[], help="the two columns of text, by name or number"
+    )
+    parser.add_argument("--method", choices=get_args(Method), default="subspace")
+    parser.add_argument("--part", choices=get_args(Part), help="give one direction of the match, or their F")
+    parser.add_argument("--weights", action=switch, help="weigh the tokens (default: as the method does)")
+    parser.add_argument("--whiten", action=switch, help="treat the vectors as the default method does")
+    add_evaluator_options(parser, takes_tables=True)
+
+
+def _two_texts(table: Columns) -> list[str]:
+    texts = table.text_columns()
+    if not texts:
+        raise SetlangError(f"{table.label} has no pairs of texts")
+    if len(texts) != 2:
+        raise SetlangError(
+            f"cannot tell which two columns of {table.label} to compare: it has {quoted(table.names)}",
+            "name them with --columns A B",
+        )
+    return texts
+
+
+def run_similarity(arguments: argparse.Namespace) -> None:
+    table = read_table(arguments.file, arguments.columns, table_options(arguments), needs_columns=True)
+    names = [table.named(name) for name in arguments.columns] or _two_texts(table)
+    options = {name: getattr(arguments, name) for name in ("method", "part", "weights", "whiten")}
+    scores = evaluator_from(arguments).similarity(*map(table.texts, names), **options)
+    columns = joined(table.beside(names), {"similarity": scores})
+    Printer(arguments.format).show(Table(columns, bars=list(columns)[-1]))

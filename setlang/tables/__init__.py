@@ -1,1 +1,0 @@
-"""Users' word lists, tables of text and LIWC dictionaries."""

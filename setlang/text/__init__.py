@@ -1,1 +1,0 @@
-"""Texts as sets of tokens: splitting, encoders and sentence similarity."""

@@ -1,0 +1,158 @@
+"""Needs a server with pgvector: set SETLANG_POSTGRES to the URL of a database that tests may fill."""
+
+import os
+import traceback
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+import pytest
+from conftest import ROOT, assert_same_rankings, random_table
+
+import setlang
+from setlang import stores
+from setlang.errors import StoreError
+from setlang.formats.batch import Batch
+from setlang.stores.conformance import StoreTests
+from setlang.stores.feed import Feed
+
+psycopg = pytest.importorskip("psycopg")
+if not (URL := os.environ.get("SETLANG_POSTGRES")):
+    pytest.skip("SETLANG_POSTGRES is not set", allow_module_level=True)
+
+from setlang.stores.postgres import loading  # noqa: E402
+
+WORDS, VECTORS = random_table(1500, 12)
+
+
+@pytest.fixture(autouse=True)
+def sql():
+    with psycopg.connect(URL, autocommit=True) as connection:
+        connection.execute("CREATE EXTENSION IF NOT EXISTS vector; DROP SCHEMA IF EXISTS t CASCADE; CREATE SCHEMA t")
+        yield connection.execute
+
+
+def loaded(words=WORDS, vectors=VECTORS, table="t.words"):
+    loading.write(Feed("test", [Batch(words, vectors)]), f"{URL}?table={table}")
+    return stores.open(f"{URL}?table={table}")
+
+
+class TestImported(StoreTests):
+    def make_store(self, words, vectors, folder):
+        return loaded(words, vectors)
+
+
+class TestWithoutPrimaryKey(StoreTests):
+    def make_store(self, words, vectors, folder):
+        loaded(words, vectors)
+        with psycopg.connect(URL) as connection:
+            connection.execute("CREATE TABLE t.bare AS SELECT word, embedding FROM t.words ORDER BY setlang_row")
+        return stores.open(f"{URL}?table=t.bare")
+
+
+def test_rankings_survive_an_index_nulls_and_zeros(sql):
+    store = loaded()
+    sql("CREATE INDEX ON t.words USING hnsw (embedding vector_ip_ops)")
+    sql(
+        "INSERT INTO t.words VALUES (2000, 'null', NULL), (2001, 'zero', array_fill(0, '{12}')), "
+        "(2002, NULL, array_fill(1, '{12}'))"
+    )
+    assert_same_rankings(store, stores.from_array(WORDS, VECTORS))
+    assert "zero" not in store
+
+
+def test_only_the_top_rows_travel(monkeypatch):
+    store, fetched = loaded(), []
+    vectors_at = store.vectors_at
+    monkeypatch.setattr(store, "vectors_at", lambda rows: fetched.append(len(rows)) or vectors_at(rows))
+    setlang.Evaluator(store).eval('nearest({w1, w2}); nearest(~{w3}); nearest(vec("w4"))')
+    assert sum(fetched) < 300
+
+
+def test_changes_are_seen(sql):
+    ev, changed = setlang.Evaluator(loaded()), VECTORS.copy()
+    ev.eval("A = {w1, w2}; nearest(A); nearest(soft(A))")
+    changed[1] = VECTORS[77]
+    sql("UPDATE t.words SET embedding = (SELECT embedding FROM t.words WHERE word = 'w77') WHERE word = 'w1'")
+    sql("DELETE FROM t.words WHERE word = 'w1499'")
+    expected = setlang.Evaluator(stores.from_array(WORDS[:-1], changed[:-1]))
+    for query in ("nearest(A)", "nearest(soft(A))"):
+        assert ev.eval(query) == expected.eval(f"A = {{w1, w2}}; {query}")
+
+
+def test_names_and_words_stay_text(sql):
+    sql('CREATE TABLE t."a""; --%s{}" ("k%s" text, note text, "v $1" halfvec(2), n int)')
+    sql(
+        """INSERT INTO t."a""; --%s{}" VALUES ('x''); --', 'one', '[1,0]', 1), ('y', 'two', '[1,1]', 2),
+        ('z', NULL, '[0,1]', 3)"""
+    )
+    url = f"{URL}?table=" + quote('t.a"; --%s{}')
+    with pytest.raises(StoreError, match="&key=NAME"):
+        stores.open(url)
+    ev = setlang.Evaluator(f"{url}&key={quote('k%s')}")
+    found = ev.eval('nearest({$w}, among=where("n", max=2), show="note")', {"w": "x'); --"})
+    assert found.to_records() == [{"word": "y", "score": pytest.approx(0.5**0.5), "note": "two"}]
+
+
+def test_queries_cannot_write(sql):
+    loaded()
+    sql("CREATE SEQUENCE t.counter; CREATE VIEW t.v AS SELECT * FROM t.words WHERE nextval('t.counter') > 0")
+    with pytest.raises(StoreError, match="read-only"):
+        stores.open(f"{URL}?table=t.v&row=setlang_row")
+
+
+def test_a_lost_connection_is_an_error_once(sql):
+    ev = setlang.Evaluator(loaded())
+    expected = ev.eval("nearest({w1})")
+    sql(
+        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+        "WHERE pid <> pg_backend_pid() AND datname = current_database()"
+    )
+    with pytest.raises(StoreError, match="no connection"):
+        ev.eval("nearest({w1})")
+    assert ev.eval("nearest({w1})") == expected
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "me:hunter2@{}?table=t",
+        "me:hun@ter2@{}?table=t",
+        "me:hun/ter2@{}?table=t",
+        "me:%hunter2@{}",
+        "me@{}?password=hunter2&table=t",
+    ],
+)
+def test_passwords_never_appear(ev, form):
+    with pytest.raises(StoreError) as caught:
+        ev.eval('use "postgresql://' + form.format(URL.partition("@")[2]) + '"')
+    shown = "".join(traceback.format_exception(caught.value)) + repr(caught.value) + repr(caught.value.span)
+    assert "ter2" not in shown
+
+
+def test_import_is_one_transaction_and_never_overwrites_unasked(cli, sql):
+    url = f"{URL}?table=t.words"
+    assert cli("import", ROOT / "tests/data/format-1.setv", "-o", url)[0] == 0
+    Path("v.txt").write_text("a 1.0 2.0\n")
+    assert "already exists" in cli("import", "v.txt", "-o", url)[2]
+
+    def failing():
+        yield Batch(["a"], np.ones((1, 2), np.float32))
+        raise StoreError("cut short")
+
+    with pytest.raises(StoreError, match="cut short"):
+        loading.write(Feed("test", failing()), url, overwrite=True)
+    assert sql("SELECT count(*) FROM pg_tables WHERE schemaname = 't'").fetchone() == (1,)
+    assert cli("import", url, "-o", "copy.setv")[0] == 0
+    original = setlang.Evaluator(ROOT / "tests/data/format-1.setv")
+    for copy in map(setlang.Evaluator, (url, "copy.setv")):
+        assert copy.eval("nearest({lutra})").to_records() == original.eval("nearest({lutra})").to_records()
+        assert copy.store.traits.encoder == "some/model"
+
+
+@pytest.mark.parametrize("offset", [-700, 2**62])
+def test_any_primary_key_will_do(sql, offset):
+    loaded()
+    sql(f"CREATE TABLE t.own AS SELECT setlang_row + {offset} AS id, word, embedding FROM t.words ORDER BY 1")
+    sql("ALTER TABLE t.own ADD PRIMARY KEY (id)")
+    assert_same_rankings(stores.open(f"{URL}?table=t.own"), stores.from_array(WORDS, VECTORS))
