@@ -64,16 +64,26 @@ def scan(table):
         FAISS_flat=lambda words: flat.search(table.of(words).mean(axis=0, keepdims=True), 15),
     )
     compare(
-        "soft, three lists of ten",
-        lambda: [seeds(10) for _ in range(3)],
-        lambda lists: ev.eval("nearest(soft(({} | {}) & ~{}))".format(*map(braces, lists))),
-        NumPy=lambda lists: soft_in_numpy(table, lists),
-    )
-    compare(
         "1,000 five-word queries at once",
         lambda: [seeds(5) for _ in range(1000)],
         lambda lists: ev.eval(f"nearest([{', '.join(map(braces, lists))}])"),
         NumPy=lambda lists: batch_in_numpy(table, lists),
+    )
+
+
+def graded(table, name):
+    heading(f"Graded sets, on {name}")
+    compare(
+        "soft, three lists of ten",
+        lambda: [seeds(10) for _ in range(3)],
+        lambda lists: table.ev.eval("nearest(soft(({} | {}) & ~{}))".format(*map(braces, lists))),
+        NumPy=lambda lists: soft_in_numpy(table, lists),
+    )
+    compare(
+        "expand, five seeds",
+        lambda: seeds(5),
+        lambda words: table.ev.eval(f"expand({braces(words)})"),
+        gensim=lambda words: table.gensim.most_similar(words, topn=100),
     )
 
 

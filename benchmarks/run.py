@@ -12,7 +12,20 @@ import warnings
 from functools import cache
 from pathlib import Path
 
-SECTIONS = ["scan", "shapes", "texts", "start", "repl", "encoder", "starter", "full", "tenfold", "postgres", "shards"]
+SECTIONS = [
+    "scan",
+    "graded",
+    "shapes",
+    "texts",
+    "start",
+    "repl",
+    "encoder",
+    "starter",
+    "full",
+    "tenfold",
+    "postgres",
+    "shards",
+]
 
 
 def main():
@@ -47,6 +60,10 @@ def main():
 
     sections = {
         "scan": lambda: queries.scan(full()),
+        "graded": lambda: (
+            queries.graded(Table("starter"), "the starter vectors"),
+            queries.graded(full(), "the full table"),
+        ),
         "shapes": lambda: queries.shapes(full()),
         "texts": lambda: queries.texts(full()),
         "start": lambda: processes.first_answer(full()),

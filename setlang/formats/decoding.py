@@ -47,11 +47,12 @@ def _encoding_of(entry: Entry) -> str:
     ]
     if found == _SHIFT_JIS:
         raise SetlangError(f"{entry.label} looks like Shift-JIS", _hint(_SHIFT_JIS))
-    if found not in _READABLE:
+    if found is None and b"\0" in sample:
         raise SetlangError(
             f"{entry.label} is not text, nor in any other format that setlang reads",
             f"if it is text, {_hint('utf-16-le')}",
         )
     if found == "cp1252" and not sample.isascii():
         entry.context.remarks.add("read it as Windows-1252; if its letters look wrong, pass encoding=")
-    return str(found)
+    # chardet names no encoding for text that has many control characters.
+    return found or "utf-8"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from setlang.errors import LimitError
-from setlang.formats.tables.kinds import is_frame
+from setlang.formats.tables.streams import is_frame
 from setlang.language.bounds import LIST_DEPTH, finite
 from setlang.language.columns import Column, Frame
 from setlang.language.session import Session

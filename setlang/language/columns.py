@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from setlang.formats.tables.headers import are_words
 from setlang.language.values import Value
 from setlang.results.values import Summary
 
@@ -28,6 +27,8 @@ class Column(list[str]):
             self._end -= 1
         self._items = self._rows[: self._end]
         if table.is_lines:
+            from setlang.formats.tables.headers import are_words
+
             words = [line for line in self._items if line and not line.startswith(_COMMENT)]
             if words and are_words(words[:_LINES_JUDGED]):
                 self._items = words

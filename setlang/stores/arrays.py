@@ -83,7 +83,8 @@ class KeyCollector:
 
 def in_memory(feed: Feed) -> ArrayStore:
     """A store with its own copy of the feed's rows."""
-    keys, blocks, cells = KeyCollector(), [], []
+    keys, blocks = KeyCollector(), []
+    cells: list[list[str]] = []
     for batch in feed:
         keys.add(batch)
         blocks.append(batch.vectors)

@@ -7,10 +7,9 @@ import numpy as np
 
 from setlang.errors import StoreError
 from setlang.formats.batch import Batch
-from setlang.formats.entries import Context
 from setlang.formats.options import Options
 from setlang.formats.remarks import Remarks
-from setlang.formats.tables.kinds import is_frame
+from setlang.formats.tables.streams import is_frame
 from setlang.stores.arrays import batch_of
 from setlang.stores.feed import Feed
 
@@ -21,7 +20,7 @@ def object_feed(source: Any, options: Options) -> Feed:
     if isinstance(source, Mapping):
         batches: Any = [batch_of(source, list(source.values()))] if source else []
     elif is_frame(source):
-        batches = _frame_batches(source, Context(options, remarks=remarks))
+        batches = _frame_batches(source, options, remarks)
     elif hasattr(keyed := getattr(source, "wv", source), "index_to_key"):
         # gensim can reserve rows that no key uses yet.
         used = [row for row, key in enumerate(keyed.index_to_key) if key is not None]
@@ -41,8 +40,9 @@ def object_feed(source: Any, options: Options) -> Feed:
     return Feed(name, batches, remarks=remarks, limit=options.limit)
 
 
-def _frame_batches(frame: Any, context: Context) -> Iterator[Batch]:
+def _frame_batches(frame: Any, options: Options, remarks: Remarks) -> Iterator[Batch]:
+    from setlang.formats.entries import Context
     from setlang.formats.tables.columnar import from_frame
     from setlang.formats.vectors import table
 
-    yield from table.batches(from_frame(frame), context)
+    yield from table.batches(from_frame(frame), Context(options, remarks=remarks))

@@ -83,7 +83,8 @@ def test_json_keeps_its_own_types(ev):
     records = [{"id": "12", "n": 3, "tags": ["a", "b"], "text": "rent"}, {"id": "13", "n": 4, "tags": [], "text": "x"}]
     Path("t.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, records)).encode()))
     Path("t.json").write_text(json.dumps(records, indent=1))
-    assert scored(ev, "t.jsonl.gz") == scored(ev, "t.json") == records
+    Path("array.jsonl").write_text(json.dumps(records))
+    assert scored(ev, "array.jsonl") == scored(ev, "t.jsonl.gz") == scored(ev, "t.json") == records
     Path("mixed.json").write_text('["rent", 7, null, true]')
     assert ev.call("read", "mixed.json") == ["rent", "7", "", "true"]
 
@@ -189,12 +190,25 @@ def test_a_doubtful_first_row_is_remarked_on_and_can_be_settled(ev, first, is_ke
         ("rent,\ndebt,2\nlake,3\n", ["rent", "debt", "lake"]),
         (",text\n0,rent\n1,debt\n", ["rent", "debt"]),
         ("word\n", []),
+        ('A report\n""\nword\nrent\n', ["rent"]),
+        ("# Saved: today\n# By: me\nword\nrent\n", ["rent"]),
+        ("rent,n/a\ndebt,2\nlake,3\n", ["rent", "debt", "lake"]),
+        ("text\n\x1b[31mred\x1b[0m\x07 and more\n", ["\x1b[31mred\x1b[0m\x07 and more"]),
     ],
 )
 @pytest.mark.filterwarnings("ignore:.*has no rows")
 def test_no_row_vanishes_or_appears(ev, content, expected):
     Path("t.csv").write_text(content, newline="")
     assert ev.call("read", "t.csv") == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"), [("rent,#DIV/0!\n", "for a header"), ("A report,\n,\n", 'as a title: "A report"')]
+)
+def test_a_first_row_that_is_left_out_of_a_headerless_table_is_remarked_on(ev, content, warning):
+    Path("t.csv").write_text(content + "debt,2\nlake,3\n")
+    with pytest.warns(setlang.SetlangWarning, match=warning):
+        assert ev.call("read", "t.csv", 1) == ["debt", "lake"]
 
 
 def test_texts_keep_their_hashes_and_their_blank_lines(ev):

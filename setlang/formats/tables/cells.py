@@ -8,7 +8,7 @@ is_number = re.compile(
     re.ASCII | re.IGNORECASE,
 ).fullmatch
 is_integer = re.compile(r"\s*[-+]?\d+\s*", re.ASCII).fullmatch
-_is_date_or_gap = re.compile(r"\s*(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T]\d[-+:.\d APMZ]*)?|NA|#?N/A)\s*").fullmatch
+_is_date_or_gap = re.compile(r"\s*(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T]\d[-+:.\d APMZ]*)?|NA|#?N/A|n/a)\s*").fullmatch
 
 # How NumPy and torch print a vector: tensor([[1., 2.]], device='cuda:0').
 _WRAPPED = re.compile(r"(?:np\.)?(?:array|tensor)\(\s*(\[.*\])[^\[\]]*\)", re.DOTALL)
@@ -22,8 +22,8 @@ def blank_fields(line: str) -> list[str]:
     return list(filter(None, line.replace("\t", " ").split(" ")))
 
 
-def vector_fields(cell: str) -> list[str]:
-    """The numbers of a whole vector in one cell, as Python, NumPy, torch or pgvector print it."""
+def unwrapped(cell: str) -> str:
+    """Just the numbers of a whole vector in one cell, as Python, NumPy, torch or pgvector print it."""
     inner = cell.strip().strip('"')
     if "(" in inner:
         wrapped = _WRAPPED.fullmatch(inner)
@@ -32,6 +32,11 @@ def vector_fields(cell: str) -> list[str]:
     for _ in range(2):
         if inner[:1] + inner[-1:] in _BRACKETS:
             inner = inner[1:-1].strip()
+    return inner
+
+
+def vector_fields(cell: str) -> list[str]:
+    inner = unwrapped(cell)
     return inner.replace(", ", ",").split(",") if "," in inner else inner.split()
 
 

@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TextIO
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv
 
 from setlang import limits
@@ -17,7 +19,6 @@ from setlang.errors import LimitError, SetlangError
 from setlang.escaping import unguard_cell
 from setlang.formats.entries import Entry
 from setlang.formats.tables.dialects import (
-    ONE_COLUMN,
     BadQuote,
     Dialect,
     dialect_for,
@@ -31,6 +32,7 @@ from setlang.formats.tables.streams import Origin, Part, TableStream
 from setlang.formats.tables.values import strings
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".dicx")
+_ARROW_DELIMITERS = ("\t", ",", ";", "|")
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n?|\n)', re.IGNORECASE)
 _STRETCH_CHARACTERS = 8 << 20
 
@@ -108,6 +110,13 @@ def _lines(stretches: Iterator[str]) -> Iterator[Part]:
         first += len(lines)
 
 
+def _has_regular_quotes(text: str, delimiter: str) -> bool:
+    """Arrow would let a stray quote swallow the rows after it. Between tabs, even a pair may be plain characters."""
+    cell = rf'("([^"]|"")*"|[^"{delimiter}\r\n]*)'
+    pattern = rf"\A({cell}[{delimiter}\r\n])*{cell}\z"
+    return delimiter != "\t" and bool(pc.match_substring_regex(strings([text]), pattern)[0].as_py())
+
+
 class _Parser:
     def __init__(self, entry: Entry, dialect: Dialect, width: int, first_line: int) -> None:
         self._entry, self._dialect, self._width, self._line = entry, dialect, width, first_line
@@ -124,23 +133,29 @@ class _Parser:
             yield self._by_record(carried, is_last=True)[0]
 
     def _at_once(self, text: str) -> Part | None:
-        """None unless the text has no quotes and no blank rows, and every line has the table's width."""
-        delimiter, names = self._dialect.delimiter, [str(column) for column in range(self._width)]
-        if '"' in text or delimiter in (" ", ONE_COLUMN) or not delimiter.isascii():
+        """None unless every record has the table's width, is not blank, and uses quotes by the book."""
+        delimiter, has_quotes = self._dialect.delimiter, '"' in text
+        if delimiter not in _ARROW_DELIMITERS or (has_quotes and not _has_regular_quotes(text, delimiter)):
             return None
+        names = [str(column) for column in range(self._width)]
         try:
             table = csv.read_csv(
-                pa.BufferReader(text.encode()),
+                pa.BufferReader((text.replace("\r\n", "\n") if has_quotes else text).encode()),
                 csv.ReadOptions(column_names=names),
-                csv.ParseOptions(delimiter=delimiter, quote_char=False, ignore_empty_lines=False),
+                csv.ParseOptions(delimiter=delimiter, newlines_in_values=has_quotes, ignore_empty_lines=False),
                 csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
             )
         except (pa.ArrowInvalid, UnicodeError):
             return None
         if not all(map(str.strip, table[0].to_pylist())):
             return None
-        first, self._line = self._line, self._line + len(table)
-        return Part(table.columns, range(first, self._line))
+        heights = np.ones(len(table), np.int64)
+        if has_quotes and text.count("\n", 0, -1) >= len(table):
+            for column in table.columns:
+                heights += pc.count_substring(column, "\n").to_pylist()
+        starts = self._line + heights.cumsum() - heights
+        self._line += int(heights.sum())
+        return Part(table.columns, starts.tolist())
 
     def _by_record(self, lines: list[str], is_last: bool) -> tuple[Part, list[str]]:
         records: list[Record] = []

@@ -17,6 +17,7 @@ _OTHER_NAMES = ("id", "key", "keys", "name", "label", "vocab", "set", "timestamp
 _SURE_NAMES = ("word", "words", "keyword", "keywords")
 _MOST_TITLES = 10
 _ROWS_JUDGED = 30
+_could_be_a_name = re.compile(r"\s*([^\W\d](?!.*\d[.,]\d).*)?").fullmatch
 
 
 class Record(NamedTuple):
@@ -74,6 +75,11 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
+def _has_gap(records: Sequence[Record], place: int) -> bool:
+    """Whether there is a blank line above the record."""
+    return records[place].line > records[place - 1].line + 1
+
+
 def _place_of_names(records: Sequence[Record], names: set[str]) -> int | None:
     fullest = 0
     for place, (_, cells) in enumerate(records[:_MOST_TITLES]):
@@ -97,11 +103,13 @@ def _qualtrics_rows(start: Start, records: Sequence[Record]) -> int:
 
 def _start_of_one_column(records: Sequence[Record], remarks: Remarks, is_sure: bool) -> Start:
     cells = [cells[0] for _, cells in records]
-    # Only a blank line tells a title from a phrase of the list.
+    # Only a blank line or a # tells a title from a phrase of the list.
     for place in range(1, min(len(records), _MOST_TITLES)):
-        if " " not in cells[place - 1].strip():
+        above = [cell for cell in cells[:place] if cell]
+        if not all(" " in cell.strip() for cell in above):
             break
-        if is_known_name(cells[place]) and records[place].line > records[place - 1].line + 1:
+        is_set_apart = not cells[place - 1] or _has_gap(records, place) or all(cell[0] == "#" for cell in above)
+        if is_known_name(cells[place]) and is_set_apart:
             return Start([cells[place]], place + 1)
 
     first, rest = cells[0].strip(), cells[1:]
@@ -145,9 +153,11 @@ def _start_of_columns(records: Sequence[Record], remarks: Remarks, is_sure: bool
             return _without_header(records, place, width, values, remarks)
         if later and is_title(cells, later[0].cells):
             continue
-        if is_sure or values or any(map(is_known_name, cells)):
+        # Above a single column of numbers, one spoilt number would look like a name.
+        is_over_values = values > 1 or (values == 1 and all(map(_could_be_a_name, cells)))
+        if is_sure or is_over_values or any(map(is_known_name, cells)):
             return Start(cells, place + 1)
-        if not by_number and all(len(cell.split()) <= 2 for cell in cells):
+        if values or (not by_number and all(len(cell.split()) <= 2 for cell in cells)):
             remarks.add(f"took line {line} for a header; if it is a row, pass header=false")
             return Start(cells, place + 1)
         break
@@ -175,7 +185,8 @@ def _numbers_are_names(line: int, cells: list[str], later: Sequence[Record], rem
 
 def _without_header(records: Sequence[Record], first: int, width: int, values: int, remarks: Remarks) -> Start:
     """With no header under them, rows that look like titles may as well be data, unless they cannot be."""
-    if values < 2 and all(len(cells) == width for _, cells in records[:first]):
+    fit_the_table = all(len(cells) == width for _, cells in records[:first])
+    if values < 2 and fit_the_table and not _has_gap(records, first):
         return Start(None, 0)
     for line, cells in records[:first]:
         remarks.add(f'skipped line {line} as a title: "{" ".join(cells).strip()[:60]}"')

@@ -18,7 +18,7 @@ _STRETCH_CHARACTERS = 4 << 20
 def read(entry: Entry, stream: TextIO, rows_at_once: int | None) -> TableStream:
     values = _values(entry, stream)
     top = list(islice(values, 2))
-    if len(top) == 1 and entry.suffix not in (".jsonl", ".ndjson"):
+    if len(top) == 1 and (isinstance(top[0], list) or entry.suffix not in (".jsonl", ".ndjson")):
         top = [_unwrapped(top[0])]
         if columns := _columns_in(top[0]):
             arrays = list(map(array_of, columns.values()))

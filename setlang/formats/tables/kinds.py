@@ -31,8 +31,3 @@ def is_workbook(entry: Entry) -> bool:
     with in_archive(entry) as members:
         is_excel = not _WORKBOOK_PARTS.isdisjoint(str(member.path) for member in members)
     return is_excel or b"opendocument.spreadsheet" in entry.head[:100]
-
-
-def is_frame(value: object) -> bool:
-    """Whether it is a table in memory: a DataFrame, or an Arrow table."""
-    return hasattr(value, "columns") and (hasattr(value, "iloc") or hasattr(value, "__arrow_c_stream__"))

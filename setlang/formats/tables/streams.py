@@ -46,3 +46,8 @@ class TableStream(NamedTuple):
                 name = f"{name or 'column'} {number}"
             names[name] = None
         return list(names)
+
+
+def is_frame(value: object) -> bool:
+    """Whether it is a table in memory: a DataFrame, or an Arrow table."""
+    return hasattr(value, "columns") and (hasattr(value, "iloc") or hasattr(value, "__arrow_c_stream__"))

@@ -7,9 +7,10 @@ from contextlib import suppress
 from datetime import date, datetime
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-_GAPS = ("", "NA", "NaN", "nan")
+_GAPS = ("", "NA", "N/A", "n/a", "NaN", "nan")
 # A leading zero or a plus sign marks an id or a telephone number, and so does a length that no float could hold.
 _WHOLE = r"-?(0|[1-9]\d{0,14})"
 _is_whole = re.compile(_WHOLE, re.ASCII).fullmatch
@@ -24,17 +25,23 @@ def is_string(type_: Any) -> bool:
 
 
 def strings(cells: Sequence[str]) -> Any:
-    return pa.array(cells, pa.large_string())
+    """Built by hand, because `pa.array` imports pandas, which takes longer than most files do."""
+    encoded = [cell.encode(errors="replace") for cell in cells]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.large_string(), len(encoded), buffers)
 
 
 def array_of(values: Sequence[Any]) -> Any:
     """Values of one type keep it, and a mixture becomes text."""
+    if values and all(isinstance(value, str) for value in values):
+        return strings(values)
     # Arrow does not know torch's tensors.
     plain = [value.tolist() if hasattr(value, "detach") else value for value in values]
     if not any(isinstance(value, dict) for value in plain):
         with suppress(pa.ArrowException, OverflowError, UnicodeError, TypeError):
             return pa.array(plain, from_pandas=True)
-    return strings([text_of(value).encode(errors="replace").decode() for value in plain])
+    return strings(list(map(text_of, plain)))
 
 
 def text_of(value: Any) -> str:

@@ -49,7 +49,7 @@ def _sheet(entry: Entry) -> list[list[Any]]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(entry.read()))
         name = _chosen(entry, workbook)
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         # The empty rows above a table count for its rows' numbers, but the empty columns beside it do not.
         above = sheet.start[0] if sheet.start else 0
         return [*[[]] * above, *sheet.to_python()]
@@ -61,7 +61,9 @@ def _chosen(entry: Entry, workbook: Any) -> str:
     names: list[str] = workbook.sheet_names
     wanted = entry.context.options.sheet
     if wanted is None:
-        filled = [name for name in names if workbook.get_sheet_by_name(name).height] or names[:1]
+        filled = [name for name in names if workbook.get_sheet_by_name(name, load_merged_cells=False).height] or names[
+            :1
+        ]
         if len(filled) > 1:
             entry.context.remarks.add(f'read the sheet "{filled[0]}"; for {quoted(filled[1:])}, pass sheet=')
         return filled[0] if filled else ""

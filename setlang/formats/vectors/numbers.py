@@ -5,25 +5,40 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from setlang.algebra.arrays import Floats
-from setlang.formats.tables.cells import is_number
+from setlang.formats.tables.cells import is_number, unwrapped
+from setlang.formats.tables.values import strings
 
 
 def parse_at_once(fields: Any) -> Floats | None:
-    """From an Arrow array or a list. None unless every field is a plain number."""
+    """From Arrow strings. None unless every field is a plain number."""
     try:
-        array = pa.array(fields, pa.large_string()) if isinstance(fields, list) else fields
-        values: Floats = array.cast(pa.float32()).to_numpy(zero_copy_only=False)
-    except (pa.ArrowInvalid, UnicodeError):
+        values = fields.cast(pa.float32())
+    except pa.ArrowInvalid:
         return None
-    return values
+    if values.null_count:
+        return None
+    # Arrow's own to_numpy imports pandas.
+    chunks = [chunk for chunk in getattr(values, "chunks", [values]) if len(chunk)]
+    parts = [np.frombuffer(chunk.buffers()[1], np.float32, len(chunk), 4 * chunk.offset) for chunk in chunks]
+    return np.concatenate([np.empty(0, np.float32), *parts])
+
+
+def parse_printed(cells: list[str], dim: int) -> Floats | None:
+    """Whole vectors, one to a cell. None unless each is `dim` plain numbers."""
+    rows = pc.ascii_split_whitespace(strings([unwrapped(cell).replace(",", " ") for cell in cells]))
+    if set(pc.list_value_length(rows).to_pylist()) != {dim}:
+        return None
+    values = parse_at_once(rows.flatten())
+    return None if values is None else values.reshape(len(cells), dim)
 
 
 def parse_rows(rows: list[list[str]], dim: int, blame: Callable[[int, str], Exception]) -> Floats:
     """Each row has `dim` fields. `blame` makes the error for a row, given its place and what is wrong with it."""
     fields = [field for row in rows for field in row]
-    values = parse_at_once(fields)
+    values = parse_at_once(strings(fields))
     if values is None:
         for place, field in enumerate(fields):
             if not is_number(field):

@@ -26,7 +26,7 @@ from setlang.formats.tables.reading import open_table
 from setlang.formats.tables.streams import Origin, Part, TableStream
 from setlang.formats.tables.values import is_string, texts_of
 from setlang.formats.vectors.column_kinds import Kind, kind_of_text, kind_of_type
-from setlang.formats.vectors.numbers import parse_at_once, parse_rows
+from setlang.formats.vectors.numbers import parse_at_once, parse_printed, parse_rows
 from setlang.formats.vectors.roles import Header, Roles
 from setlang.formats.vectors.word_lists import has_list, labelled, lists_beside
 from setlang.parallel import parallel_map
@@ -154,7 +154,7 @@ class _Reader:
         if key is None:
             return part
         if self._table.is_text:
-            present, fault = pc.binary_length(part.columns[key]).to_numpy(zero_copy_only=False) > 0, "no key"
+            present, fault = np.array(list(map(bool, texts_of(part.columns[key])))), "no key"
         else:
             needed = [key, *values] if self._kinds[values[0]] is Kind.VECTOR else [key]
             present = np.all([part.columns[at].is_valid().to_numpy(zero_copy_only=False) for at in needed], axis=0)
@@ -201,8 +201,10 @@ class _Reader:
 
     def _printed(self, part: Part, column: Any) -> Floats:
         cells = texts_of(column)
+        self._dim = self._dim or median_high(len(vector_fields(cell)) for cell in cells[:_SAMPLE_ROWS]) or 1
+        if (vectors := parse_printed(cells, self._dim)) is not None:
+            return vectors
         rows = list(map(vector_fields, cells))
-        self._dim = self._dim or median_high(map(len, rows)) or 1
         for place, (cell, row) in enumerate(zip(cells, rows)):
             if "..." in cell:
                 raise self._error(part, place, 'has "..." in its vector, which was shortened when it was written')
