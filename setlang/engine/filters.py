@@ -21,7 +21,9 @@ class Condition(NamedTuple):
 
     def allows(self, text: str, number: float) -> bool:
         is_chosen = self.choices is None or not self.choices.isdisjoint((text.strip().casefold(), number))
-        return is_chosen and (self.low is None or number >= self.low) and (self.high is None or number <= self.high)
+        is_high_enough = self.low is None or number >= self.low
+        is_low_enough = self.high is None or number <= self.high
+        return is_chosen and is_high_enough and is_low_enough
 
 
 def _number(cell: str) -> float:

@@ -37,7 +37,9 @@ class Vocabulary:
         if not missing:
             return Members(words, rows)
         unknown = list(dict.fromkeys(words[at] for at in missing))
-        needed = [word for word in unknown if skippable is False or (skippable is not True and word not in skippable)]
+        if isinstance(skippable, bool):
+            skippable = frozenset(unknown if skippable else ())
+        needed = [word for word in unknown if word not in skippable]
         if needed or len(missing) == len(words):
             raise self._unknown(needed or unknown)
         warn(
@@ -97,9 +99,8 @@ def joined(lists: Sequence[Members]) -> Members:
 
 def distinct(members: Members) -> Members:
     """Without the words that share a row with an earlier one."""
-    firsts = {
-        word if row < 0 else row: place
-        for place, (word, row) in reversed(list(enumerate(zip(members.words, members.rows.tolist()))))
-    }
-    places = sorted(firsts.values())
+    firsts: dict[str | int, int] = {}
+    for place, (word, row) in enumerate(zip(members.words, members.rows.tolist())):
+        firsts.setdefault(word if row < 0 else row, place)
+    places = list(firsts.values())
     return Members([members.words[place] for place in places], members.rows[places])

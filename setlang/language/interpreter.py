@@ -131,11 +131,8 @@ class Interpreter:
         if isinstance(condition, nodes.Infix) and condition.operators[0][0] in "<>=!":
             left, right = (self._evaluate(operand, scope) for operand in condition.operands)
             holds = operators.infix(condition.operators[0], left, right)
-            detail = (
-                ""
-                if holds
-                else f": {value_text(left)[:200]} {condition.operators[0]} {value_text(right)[:200]} is false"
-            )
+            if not holds:
+                detail = f": {value_text(left)[:200]} {condition.operators[0]} {value_text(right)[:200]} is false"
         else:
             holds = self._evaluate(condition, scope)
         if not isinstance(holds, bool):

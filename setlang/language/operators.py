@@ -141,7 +141,9 @@ def infix(symbol: str, left: Any, right: Any) -> Any:
 
 def _arithmetic(symbol: str, left: Any, right: Any) -> Any:
     vectors = [value for value in (left, right) if isinstance(value, Vector)]
-    if vectors and ((len(vectors) == 2) != (symbol in "+-") or (symbol == "/" and right is vectors[0])):
+    vectors_needed = 2 if symbol in "+-" else 1
+    divides_by_vector = symbol == "/" and isinstance(right, Vector)
+    if vectors and (len(vectors) != vectors_needed or divides_by_vector):
         raise KindError(
             f"{symbol} does not work on {kind_of(left)} and {kind_of(right)}",
             "vectors add to vectors, and scale by numbers",
@@ -153,6 +155,5 @@ def _arithmetic(symbol: str, left: Any, right: Any) -> Any:
     )
     with np.errstate(over="ignore"):
         result = finite(_ARITHMETIC[symbol](left, right))
-    return (
-        Vector(result, tuple(dict.fromkeys(word for vector in vectors for word in vector.words))) if vectors else result
-    )
+    words = dict.fromkeys(word for vector in vectors for word in vector.words)
+    return Vector(result, tuple(words)) if vectors else result

@@ -63,7 +63,7 @@ def _scored(
     fits = fit_of(membership(store.vectors_at(known[1:])))
     worths = np.append(0, ((fits - BACKGROUND) / (FULL_FIT - BACKGROUND)).clip(0, 1))
     words = [
-        _Word(1.0 if (word,) in entries else None if word in stop_words() else worth, word)
+        _Word(_worth_of(word, worth, entries), word)
         for word, worth in zip(map(str.lower, split.words), worths[numbers].tolist())
     ]
     openers = {phrase[0] for phrase in entries if len(phrase) > 1}
@@ -77,6 +77,12 @@ def _scored(
         best = sorted({(-word.worth, word.text) for word in counted if word.worth})
         score = sum(word.worth or 0 for word in counted) / max(len(counted), 1)
         yield score if any_known or best else None, [word for _, word in best[:_MOST_EVIDENCE]]
+
+
+def _worth_of(word: str, by_fit: float, entries: _Entries) -> float | None:
+    if (word,) in entries:
+        return 1.0
+    return None if word in stop_words() else by_fit
 
 
 def _with_phrases(words: list[_Word], entries: _Entries) -> list[_Word]:

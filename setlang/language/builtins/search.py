@@ -136,9 +136,8 @@ def _candidates(executor: Executor, among: Filter | list[str] | None) -> Members
 
 def _column(store: Store, name: str, argument: str) -> str:
     columns = store.traits.columns
-    if found := [column for column in columns if column == name] or [
-        column for column in columns if column.casefold() == name.casefold()
-    ]:
+    exact = [column for column in columns if column == name]
+    if found := exact or [column for column in columns if column.casefold() == name.casefold()]:
         return found[0]
     hint = f"its columns are {quoted(columns)}" if columns else "setlang embed makes a store with columns"
     raise SetlangError(f'{store.name} has no column "{name}"', did_you_mean(name, columns) or hint, argument=argument)
