@@ -30,7 +30,7 @@ _FOREIGN: dict[bytes, tuple[str, ...]] = {
     rb"\x28\xb5\x2f\xfd": ("compressed with Zstandard", "unpack it first, with unzstd"),
     rb"7z\xbc\xaf|Rar!\x1a": ("a 7-Zip or RAR archive", "unpack it first"),
     rb"version https://git-lfs": ("a Git LFS pointer, not the data", "run git lfs pull"),
-    rb"(?i:(\xef\xbb\xbf)?\s*<(!doctype html|html)\b)": ("a web page in HTML, not the data", DOWNLOAD_AGAIN),
+    rb"(?i:(\xef\xbb\xbf)?\s*<(!doctype html|html\b[^>]*>\s*<))": ("a web page in HTML, not the data", DOWNLOAD_AGAIN),
 }
 
 

@@ -4,6 +4,8 @@ import re
 from typing import Any
 
 from setlang.errors import KindError, UnknownWordError, warn
+from setlang.language.coercion import as_words
+from setlang.language.columns import Frame
 from setlang.language.operators import is_number
 from setlang.language.scope import Scope
 from setlang.language.sets import WordSet, listed_set
@@ -40,7 +42,9 @@ def braced_set(node: nodes.WordList, scope: Scope) -> WordSet:
 
 
 def _words_in(value: Any, parameter: nodes.Parameter) -> list[str]:
-    items = value.words if isinstance(value, Ranking) else value if isinstance(value, list) else [value]
+    if isinstance(value, Ranking | Frame):
+        value = as_words(value)
+    items = value if isinstance(value, list) else [value]
     for item in items:
         if not isinstance(item, str) and not is_number(item):
             raise KindError(

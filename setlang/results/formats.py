@@ -27,7 +27,9 @@ def as_data(value: Any) -> Any:
 def as_json(value: Any) -> str:
     """One line. The few control characters that JSON would let through are escaped too."""
     text = json.dumps(as_data(value), ensure_ascii=False, default=str)
-    return text if text.isprintable() else "".join(c if printable(c) == c else f"\\u{ord(c):04x}" for c in text)
+    if text.isprintable():
+        return text
+    return "".join(c if printable(c) == c else f"\\u{ord(c):04x}" for c in text)
 
 
 def as_csv(value: Any, delimiter: str = ",") -> str:

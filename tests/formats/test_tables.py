@@ -211,6 +211,23 @@ def test_a_first_row_that_is_left_out_of_a_headerless_table_is_remarked_on(ev, c
         assert ev.call("read", "t.csv", 1) == ["debt", "lake"]
 
 
+def test_quotes_between_tabs_swallow_no_cell(ev):
+    Path("t.tsv").write_text('1\ta b\tc\n2\t"open\tshut"\n3\t"a\tb"\tc\n4\t"a, b"\td\n5\te\tf\n')
+    assert ev.call("read", "t.tsv", 2) == ["a b", '"open', "a\tb", "a, b", "e"]
+
+
+def test_texts_without_spaces_are_not_a_list_of_words(ev):
+    lines = ["家賃が高くて困っています", "", "# 湖まで歩いた"]
+    Path("t.txt").write_text("\n".join(lines), encoding="utf-8")
+    assert ev.call("read", "t.txt") == lines
+
+
+def test_a_likely_header_that_is_read_as_a_row_is_remarked_on(ev):
+    Path("t.csv").write_text("Spanish,English\ngato,cat\nperro,dog\n")
+    with pytest.warns(setlang.SetlangWarning, match="header=true"):
+        assert ev.call("read", "t.csv", 2) == ["English", "cat", "dog"]
+
+
 def test_texts_keep_their_hashes_and_their_blank_lines(ev):
     Path("posts.txt").write_text("# 1 worry is rent\n\nwhat a nice lake\n\n")
     assert ev.call("read", "posts.txt") == ["# 1 worry is rent", "", "what a nice lake"]

@@ -65,8 +65,18 @@ def test_tables_in_memory():
     assert_whole(TABLE.to_pandas())
 
 
-def test_json_from_word_to_vector():
-    Path("v.json").write_text(json.dumps(dict(zip(TEXTS, VECTORS))))
+@pytest.mark.parametrize(
+    "content",
+    [
+        dict(zip(TEXTS, VECTORS)),
+        {text: dict(enumerate(vector)) for text, vector in zip(TEXTS, VECTORS)},
+        {dim: dict(zip(TEXTS, values)) for dim, values in enumerate(zip(*VECTORS))},
+        {"ids": ["1", "2", "3"], "documents": TEXTS, "embeddings": VECTORS, "uris": None, "included": ["documents"]},
+        {"columns": ["text", "v"], "index": [0, 1, 2], "data": list(zip(TEXTS, VECTORS))},
+    ],
+)
+def test_other_shapes_of_json(content):
+    Path("v.json").write_text(json.dumps(content))
     assert stores.open("v.json").vectors(TEXTS).tolist() == VECTORS
 
 

@@ -35,6 +35,8 @@ class Dialect(NamedTuple):
     delimiter: str
     # Whether the writer quoted text that had no need of it, as R does.
     always_quoted: bool = False
+    # How many cells most lines have, if that is known.
+    width: int | None = None
 
     def records(self, lines: Sequence[str], first_line: int = 1, *, is_last: bool = True) -> Iterator[Record]:
         """The records that are not blank. The lines keep their endings, and more follow unless `is_last`."""
@@ -67,10 +69,13 @@ class Dialect(NamedTuple):
             if is_open or not may_be_literal:
                 raise
             return plain, 1
-        if self.delimiter == "\t" and any("\t" in cell and "\n" in cell for cell in cells):
-            # A quote has swallowed whole rows.
+        if self.delimiter != "\t":
+            return cells, reader.line_num
+        swallows_rows = any("\t" in cell and "\n" in cell for cell in cells)
+        swallows_cells = len(cells) != len(plain) == self.width
+        if swallows_rows or swallows_cells:
             return plain, 1
-        if self.delimiter == "\t" and reader.line_num == 1 and len(cells) == len(plain):
+        if reader.line_num == 1 and len(cells) == len(plain):
             return [unquoted(cell, self.always_quoted or _is_quoted_number(cell), '",') for cell in plain], 1
         return cells, reader.line_num
 
@@ -120,7 +125,8 @@ def sample_lines(text: str) -> list[str]:
 def dialect_for(delimiter: str, lines: Sequence[str]) -> Dialect:
     rows = [line.rstrip("\r\n").split(delimiter) for line in lines[1:_TOP_RECORDS] if line.strip()]
     is_quoted = [all(map(_QUOTED.fullmatch, column)) for column in zip(*rows)]
-    return Dialect(delimiter, always_quoted=any(is_quoted))
+    widths = Counter(line.count(delimiter) + 1 for line in lines[:_SAMPLE_RECORDS] if delimiter in line)
+    return Dialect(delimiter, any(is_quoted), max(widths, key=widths.__getitem__, default=None))
 
 
 def find_dialect(lines: Sequence[str], wanted: Sequence[str] = ()) -> Dialect:

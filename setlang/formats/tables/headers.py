@@ -42,7 +42,9 @@ def is_known_name(cell: str) -> bool:
 def are_words(cells: Sequence[str]) -> bool:
     """Whether the cells are words and short phrases, and not texts."""
     filled = [cell for cell in cells if cell.strip()] or [""]
-    return mean(len(cell.split()) for cell in filled) < 2 and mean(map(len, filled)) < 20
+    # Bytes are a fairer measure than characters, since Chinese and Japanese have no spaces to count.
+    sizes = [len(cell.encode(errors="replace")) for cell in filled]
+    return mean(len(cell.split()) for cell in filled) < 2 and mean(sizes) < 24
 
 
 def usual_width(records: Sequence[Record]) -> int:
@@ -120,11 +122,14 @@ def _start_of_one_column(records: Sequence[Record], remarks: Remarks, is_sure: b
     if name in (*WORD_NAMES, "text", "texts"):
         remarks.add(f'took "{first}" for a header; if it is a row, pass header=false')
         return Start([first], 1)
-    is_capital_alone = first[:1].isupper() and len(rest) > 2 and all(map(str.islower, rest))
     is_short_alone = bool(rest) and all(len(cell.split()) > 2 for cell in rest)
-    if is_known_name(name) or (" " not in first and (is_short_alone or is_capital_alone)):
+    if is_known_name(name) or (" " not in first and (is_short_alone or _is_capital_alone(first, rest))):
         remarks.add(f'took "{first[:40]}" for a row; if it is a header, pass header=true')
     return Start(None, 0)
+
+
+def _is_capital_alone(first: str, rest: list[str]) -> bool:
+    return first[:1].isupper() and len(rest) > 1 and all(map(str.islower, rest))
 
 
 def _start_of_columns(records: Sequence[Record], remarks: Remarks, is_sure: bool, by_number: bool) -> Start:
@@ -135,7 +140,9 @@ def _start_of_columns(records: Sequence[Record], remarks: Remarks, is_sure: bool
 
     def is_data(cells: list[str]) -> bool:
         # A damaged first row must count as data, so that it is reported and not skipped.
-        enough = values / 2 if has_decimals(cells) else values - 1 if values > 2 else values
+        enough = values - 1 if values > 2 else values
+        if has_decimals(cells):
+            enough = (values + 1) // 2
         return values > 0 and count_values(cells) >= enough
 
     def is_title(cells: list[str], below: list[str]) -> bool:
@@ -160,6 +167,8 @@ def _start_of_columns(records: Sequence[Record], remarks: Remarks, is_sure: bool
         if values or (not by_number and all(len(cell.split()) <= 2 for cell in cells)):
             remarks.add(f"took line {line} for a header; if it is a row, pass header=false")
             return Start(cells, place + 1)
+        if _is_capital_alone(cells[0], [others[0] for _, others in later]):
+            remarks.add(f"took line {line} for a row; if it is a header, pass header=true")
         break
     return Start(records[0].cells, 1) if is_sure else Start(None, 0)
 

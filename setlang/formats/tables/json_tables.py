@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, TextIO
 
@@ -79,15 +79,16 @@ def _unwrapped(whole: Any) -> Any:
 def _columns_in(whole: Any) -> dict[str, list[Any]]:
     if not isinstance(whole, dict):
         return {}
-    parts: Iterable[Any] = [part for part in whole.values() if part is not None]
-    if not all(isinstance(part, list | dict) for part in parts):
+    parts = {name: part for name, part in whole.items() if part is not None}
+    if not parts or not all(isinstance(part, list | dict) for part in parts.values()):
         return {}
-    if all(_has(float, part) or _has(int, part) for part in parts):
-        # Each word has its vector.
-        return {"word": list(whole), "vector": list(whole.values())} if whole else {}
     # pandas writes each column as an object, keyed by row.
-    return {
-        name: list(part.values()) if isinstance(part, dict) else part
-        for name, part in whole.items()
-        if part is not None
-    }
+    lists = {name: list(part.values()) if isinstance(part, dict) else part for name, part in parts.items()}
+    if all(_has(float, cells) or _has(int, cells) for cells in lists.values()):
+        first = next(iter(parts.values()))
+        if isinstance(first, dict) and all(map(str.isdecimal, parts)):
+            return {"word": list(first), **lists}
+        return {"word": list(lists), "vector": list(lists.values())}
+    # Beside a list of vectors, a list of another length is no column.
+    sizes = [len(cells) for cells in lists.values() if _has(list, cells) and _has(float, cells[0])]
+    return {name: cells for name, cells in lists.items() if not sizes or len(cells) in sizes}

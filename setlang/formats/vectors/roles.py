@@ -86,7 +86,7 @@ class Header:
         stem, count = Counter(stems.values()).most_common(1)[0]
         if "#" in stem and count > max(1, len(kept) / 2):
             kept = [at for at in kept if stems[at] == stem]
-        elif (doubtful := [at for at in kept if at in integers]) and len(doubtful) < len(kept):
+        elif (doubtful := [at for at in kept if at in integers]) and (len(doubtful) < len(kept) or "#" not in stem):
             remarks.add(f"took columns of whole numbers for dimensions: {self._quoted(doubtful)}; see vector_column=")
         if others := sorted(set(numbers) - {*kept, *indexes}):
             remarks.add(

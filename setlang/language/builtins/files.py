@@ -41,7 +41,8 @@ def read(
     if isinstance(file, Path) and is_dictionary(file):
         categories = read_dictionary(file, options)
         return _without_wildcards(session, categories[column_named(list(categories), column, str(file))])
-    table = read_table(file.frame if isinstance(file, Frame) else file, [] if column is None else [column], options)
+    source = file.frame if isinstance(file, Frame) else file
+    table = read_table(source, [] if column is None else [column], options)
     cells = Column(table, table.named(column))
     if not cells:
         warn(f"{table.label} has no rows")

@@ -96,9 +96,9 @@ def where(
     if equals is None and min is None and max is None:
         raise SetlangError("where needs a value to equal, a min or a max")
     values = [equals] if isinstance(equals, float) else equals
-    choices = (
-        None if values is None else frozenset(one.strip().casefold() if isinstance(one, str) else one for one in values)
-    )
+    choices = None
+    if values is not None:
+        choices = frozenset(one.strip().casefold() if isinstance(one, str) else one for one in values)
     return Filter((Condition(column, choices, min, max),))
 
 

@@ -45,9 +45,8 @@ def position_after(text: str) -> Position:
                 calls = [call for call in calls if call.function not in ("use", "include")]
             continue
         elif (kind is Punctuation and value in "([") or (kind is Keyword and value in ("use", "include")):
-            calls.append(
-                OpenCall(value if kind is Keyword else before if value == "(" and before.isidentifier() else "")
-            )
+            function = before if value == "(" and before.isidentifier() else ""
+            calls.append(OpenCall(value if kind is Keyword else function))
             before = value
             continue
         elif kind is Punctuation and value in ")]":
