@@ -11,7 +11,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 import setlang
-from setlang.evaluation.tasks import read_sets
+from setlang.evaluation.concept_sets import read_sets
 
 # WEFE 0.4.1 uses a name that NumPy 2 dropped.
 vars(np)["float_"] = np.float64

@@ -134,6 +134,7 @@ def test_odd_keys_on_any_line(key, place, form):
         lines(WORDS, "\t").encode("utf-16"),
         lines(WORDS, ", "),
         lines(WORDS, "|"),
+        "".join(f'{at}, {word},"{VECTORS[at].tolist()}"\n' for at, word in enumerate(WORDS)),
         lines(WORDS, ",").replace("\n", ",\n"),
         lines(WORDS, " ").replace("\n", "\r"),
         "".join(f"  {line}\n" for line in lines(WORDS, " ").splitlines()),

@@ -95,7 +95,13 @@ class _Reader:
         self.roles = self._roles(context, entry)
         # The size of a vector that is printed into one cell.
         self._dim = 0
-        self._is_padded = table.is_text and any(cell != cell.strip() for cell in self._sample[self.roles.values[0]])
+        self._is_padded = table.is_text and self._has_padding()
+
+    def _has_padding(self) -> bool:
+        """Whether the writer put spaces beside the delimiters."""
+        key, values, _ = self.roles
+        are_keys_indented = bool(key) and all(cell.startswith(" ") for cell in self._sample[key or 0])
+        return are_keys_indented or any(cell != cell.strip() for cell in self._sample[values[0]])
 
     def _kinds_of(self, part: Part) -> list[Kind]:
         last = len(part.columns) - 1
