@@ -71,8 +71,9 @@ def fits(vectors, seeds):
         return z @ u - np.vecdot(z @ sides, z)
 
     common = rows[np.argsort(rows @ rows.mean(axis=0))[:5000]].mean(axis=0)
-    found = raw(rows) - max(0, raw(common))
-    return found * 0.5 / np.clip(found[seeds].mean(), 0.2, 0.5)
+    background = max(0, raw(common))
+    seed_fit = (rows[seeds].mean(axis=0) - mean) @ w @ u - background
+    return (raw(rows) - background) * 0.5 / np.clip(seed_fit, 0.2, 0.5)
 
 
 def both(*fits):

@@ -41,9 +41,12 @@ def list_fit(geometry: Geometry, units: Floats) -> Fit:
     shifts = sides @ geometry.mean
     fit = Fit(direction + 2 * shifts @ sides, sides, offset=0)
     # A row must beat both the mean row and the mean common word to count for anything.
-    background = float(fit.exact(np.array([geometry.mean, geometry.common_row])).max())
+    at_mean, at_common = fit.exact(np.array([geometry.mean, geometry.common_row])).tolist()
+    background = max(at_mean, at_common)
     # The seeds of a long or a mixed list are far from its direction, but they belong to it.
-    seed_fit = float(fit.exact(units).mean()) - background
+    # Their own sides do not count against them.
+    along = float((units.mean(axis=0) - geometry.mean) @ direction)
+    seed_fit = along + at_mean - background
     gain = LEAST_SEED_FIT / float(np.clip(seed_fit, LEAST_SEED_FIT / MOST_GAIN, LEAST_SEED_FIT))
     return Fit(gain * fit.direction, gain**0.5 * sides, -gain * background)
 
