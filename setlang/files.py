@@ -51,8 +51,8 @@ def user_path(name: str | os.PathLike[str]) -> Path:
 
 
 @contextmanager
-def open_text(path: Path, newline: str | None = None) -> Iterator[TextIO]:
-    with explained("read", path), path.open(encoding="utf-8-sig", newline=newline) as stream:
+def open_text(path: Path) -> Iterator[TextIO]:
+    with explained("read", path), path.open(encoding="utf-8-sig") as stream:
         yield stream
 
 

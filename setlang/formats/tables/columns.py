@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from setlang.errors import SetlangError, did_you_mean, quoted
-from setlang.escaping import unguard_cell
 from setlang.formats.tables.headers import TEXT_NAMES, WORD_NAMES
 from setlang.formats.tables.streams import Origin, TableStream
-from setlang.formats.tables.values import inferred, texts_of, values_of
+from setlang.formats.tables.values import cells_of, inferred, values_of
 
 
 class Columns:
@@ -25,8 +24,7 @@ class Columns:
         self.names = [name for name in names if name not in blank or not self.has_header] or names
 
     def texts(self, name: str) -> list[str]:
-        cells = [cell for piece in self._pieces[name] for cell in texts_of(piece)]
-        return [unguard_cell(cell.strip(" ")) for cell in cells] if self._table.origin is Origin.DELIMITED else cells
+        return [cell for piece in self._pieces[name] for cell in cells_of(piece, self._table.origin)]
 
     def values(self, name: str) -> list[Any]:
         if self._table.is_text:

@@ -58,8 +58,7 @@ def read(entry: Entry, stream: TextIO, wanted: Sequence[str | int], needs_column
             )
         return TableStream(entry.label, Origin.LINES, [""], _lines(chain([text], stretches)))
 
-    by_number = len(names) < len(wanted)
-    header, first = find_start(records, entry.context.remarks, options.header, names, by_number=by_number)
+    header, first = find_start(records, entry.context.remarks, options.header, wanted)
     data = records[first:]
     columns = _aligned(header, data) if header else [""] * usual_width(data)
     if first:

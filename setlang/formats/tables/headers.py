@@ -56,18 +56,18 @@ def find_start(
     records: Sequence[Record],
     remarks: Remarks,
     header: bool | None = None,
-    wanted: Sequence[str] = (),
-    *,
-    by_number: bool = False,
+    wanted: Sequence[str | int] = (),
 ) -> Start:
-    """`header` settles whether there is one. A caller that picks columns `by_number` expects none."""
+    """`header` settles whether there is one. A caller that picks `wanted` columns by number expects none."""
     if header is False or not records:
         return Start(None, 0)
-    place = _place_of_names(records, set(map(folded, wanted))) if wanted else None
+    names = [name for name in wanted if isinstance(name, str)]
+    is_sure, by_number = header or bool(names), len(names) < len(wanted)
+    place = _place_of_names(records, set(map(folded, names))) if names else None
     if place is None and max(len(cells) for _, cells in records) == 1:
-        return _start_of_one_column(records, remarks, header or bool(wanted))
+        return _start_of_one_column(records, remarks, is_sure)
     if place is None:
-        start = _start_of_columns(records, remarks, header or bool(wanted), by_number)
+        start = _start_of_columns(records, remarks, is_sure, by_number)
     else:
         start = Start(records[place].cells, place + 1)
     return start._replace(first=start.first + _qualtrics_rows(start, records))

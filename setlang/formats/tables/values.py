@@ -10,6 +10,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from setlang.escaping import unguard_cell
+from setlang.formats.tables.streams import Origin
+
 _GAPS = ("", "NA", "N/A", "n/a", "NaN", "nan")
 # A leading zero or a plus sign marks an id or a telephone number, and so does a length that no float could hold.
 _WHOLE = r"-?(0|[1-9]\d{0,14})"
@@ -57,6 +60,12 @@ def text_of(value: Any) -> str:
 def texts_of(array: Any) -> list[str]:
     cells = array.to_pylist()
     return cells if is_string(array.type) and not array.null_count else list(map(text_of, cells))
+
+
+def cells_of(array: Any, origin: Origin) -> list[str]:
+    """As text. Delimited text also loses its padding, and the quote that kept a cell from being a formula."""
+    cells = texts_of(array)
+    return [unguard_cell(cell.strip(" ")) for cell in cells] if origin is Origin.DELIMITED else cells
 
 
 def values_of(array: Any) -> list[Any]:

@@ -24,11 +24,7 @@ def read(entry: Entry, wanted: Sequence[str | int]) -> TableStream:
             numbers.append(number)
             rows.append(list(map(_value, row)))
     records = [Record(number, list(map(text_of, row))) for number, row in zip(numbers, rows[:_SAMPLE_ROWS])]
-    names = [name for name in wanted if isinstance(name, str)]
-    context = entry.context
-    header, first = find_start(
-        records, context.remarks, context.options.header, names, by_number=len(names) < len(wanted)
-    )
+    header, first = find_start(records, entry.context.remarks, entry.context.options.header, wanted)
     width = len(rows[0]) if rows else 1
     columns = [array_of([row[place] for row in rows[first:]]) for place in range(width)]
     stripped = [name.strip() for name in header or [""] * width]

@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 
 from setlang.algebra.arrays import Floats
 from setlang.errors import SetlangError, quoted
-from setlang.escaping import unguard_cell
 from setlang.formats.batch import Batch
 from setlang.formats.entries import Context, Entry
 from setlang.formats.tables.cells import (
@@ -24,7 +23,7 @@ from setlang.formats.tables.cells import (
 )
 from setlang.formats.tables.reading import open_table
 from setlang.formats.tables.streams import Origin, Part, TableStream
-from setlang.formats.tables.values import is_string, texts_of
+from setlang.formats.tables.values import cells_of, is_string, texts_of
 from setlang.formats.vectors.column_kinds import Kind, kind_of_text, kind_of_type
 from setlang.formats.vectors.numbers import parse_at_once, parse_printed, parse_rows
 from setlang.formats.vectors.roles import Header, Roles
@@ -140,15 +139,11 @@ class _Reader:
             part = self._complete_rows(whole)
             if len(part.numbers):
                 keys = self._keys(part)
-                cells = [self._cells(part.columns[at]) for at in self.roles.others]
+                cells = [cells_of(part.columns[at], self._table.origin) for at in self.roles.others]
                 rows = [list(row) for row in zip(*cells)] or None
                 yield Batch(
                     keys, self._vectors(part, keys), cells=rows, columns=[names[at] for at in self.roles.others]
                 )
-
-    def _cells(self, column: Any) -> list[str]:
-        cells = texts_of(column)
-        return [unguard_cell(cell.strip(" ")) for cell in cells] if self._table.is_text else cells
 
     def _complete_rows(self, part: Part) -> Part:
         key, values, others = self.roles
