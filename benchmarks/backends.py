@@ -10,6 +10,7 @@ from harness import SETLANG, compare, heading, medians, peak_memory, row, run
 from tables import braces, random_batches, seeds
 
 import setlang
+from setlang.files.guard import Replace
 from setlang.stores import shards
 from setlang.stores.feed import Feed
 
@@ -61,7 +62,7 @@ def sharded(millions):
     times, memory = {}, {}
     for rows in (million * 1_000_000 for million in millions):
         folder = Path(f"shards-{rows}")
-        shards.write(Feed("random", random_batches(rows, 384), unique=False), folder, _SHARDS, overwrite=True)
+        shards.write(Feed("random", random_batches(rows, 384), unique=False), folder, _SHARDS, replace=Replace.OUTPUTS)
         command = [*SETLANG, "--vectors", folder, "-e", f"nearest({braces(seeds(5))})"]
         times[f"{rows:,} rows, in turn"] = (_query(setlang.Evaluator(folder)),)
         memory[f"{rows:,} rows, in turn"] = peak_memory(command)

@@ -30,5 +30,8 @@ keyed.add_vectors(words, ev.store.vectors(words))
 gaps = []
 for x, y, a, b in zip(sets, sets[1:], sets[2:], sets[3:]):
     theirs = WEAT().run_query(Query([x, y], [a, b]), WordEmbeddingModel(keyed), return_effect_size=True)
-    gaps.append(abs(ev.call("weat", x, y, a, b)["effect_size"] - theirs["effect_size"]))
+    # WEFE divides by the population's standard deviation, and the paper by the sample's.
+    count = len(x) + len(y)
+    ours = ev.call("weat", x, y, a, b)["effect_size"] * (count / (count - 1)) ** 0.5
+    gaps.append(abs(ours - theirs["effect_size"]))
 print(f"{len(gaps)} tests; the largest difference in effect size is {max(gaps):.1e}")

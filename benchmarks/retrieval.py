@@ -17,7 +17,7 @@ from statistics import geometric_mean
 
 import setlang
 from setlang.evaluation import concepts
-from setlang.files import cache_folder
+from setlang.files.paths import cache_folder
 from setlang.similarity.tokens import split_words
 from setlang.stores import native
 from setlang.stores.feed import feed_of

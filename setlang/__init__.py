@@ -1,12 +1,17 @@
 """A query language for sets of words, as subspaces of their embeddings."""
 
-from setlang import stores
-from setlang.documents.encoder import Encoder
-from setlang.errors import SetlangError, SetlangWarning
-from setlang.evaluator import Evaluator
-from setlang.language.sets import WordSet
-from setlang.language.vectors import Vector
-from setlang.results.values import Ranking, Table
+from importlib import import_module
+
+# `typing` takes longer to import than everything else that runs before the command can handle Ctrl-C.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from setlang import stores
+    from setlang.documents.encoder import Encoder
+    from setlang.errors import SetlangError, SetlangWarning
+    from setlang.evaluator import Evaluator
+    from setlang.language.sets import WordSet
+    from setlang.language.vectors import Vector
+    from setlang.results.values import Ranking, Table
 
 __version__ = "0.1.0"
 __all__ = [
@@ -20,6 +25,29 @@ __all__ = [
     "WordSet",
     "stores",
 ]
+_HOMES = {
+    "Encoder": "documents.encoder",
+    "Evaluator": "evaluator",
+    "Ranking": "results.values",
+    "SetlangError": "errors",
+    "SetlangWarning": "errors",
+    "Table": "results.values",
+    "Vector": "language.vectors",
+    "WordSet": "language.sets",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Each name is imported when it is first used."""
+    if name in ("errors", "limits", "stores"):
+        return import_module(f"setlang.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'setlang' has no attribute {name!r}")
+    return globals().setdefault(name, getattr(import_module(f"setlang.{_HOMES[name]}"), name))
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 def load_ipython_extension(ipython: object) -> None:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from setlang.escaping import printable, without_passwords
+from setlang.escaping import printable
+from setlang.passwords import without_passwords
 
 _EXCERPT_WIDTH = 100
 
@@ -118,6 +119,10 @@ class AssertionFailed(SetlangError):
 
 class LimitError(SetlangError):
     """Input past one of the bounds in `setlang.limits`."""
+
+
+class TimeLimitError(LimitError):
+    """A run that outlasted its evaluator's `timeout`."""
 
 
 class StoreError(SetlangError):

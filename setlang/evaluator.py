@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
@@ -9,11 +10,12 @@ from typing import Any, TypeVar
 from setlang import stores
 from setlang.documents.encoder import Encoder, load_encoder
 from setlang.errors import KindError, SetlangError, UnknownNameError, did_you_mean
-from setlang.files import user_path
+from setlang.files.paths import user_path
 from setlang.language.builtins import BUILTINS
 from setlang.language.coercion import adopt
 from setlang.language.functions import PythonFunction
 from setlang.language.interpreter import Interpreter, Listener
+from setlang.language.operators import is_number
 from setlang.language.session import Session
 from setlang.language.sets import WordSet
 
@@ -26,6 +28,7 @@ class Evaluator:
     `vectors` is anything that `setlang.stores.open` takes; by default, the starter vectors.
     `encoder` is a Hugging Face model's name or folder, or an `Encoder`. Source text reaches
     files and the network only if `io` is true. Shards are searched on the Dask `client`.
+    One `eval`, `run_file` or `call` may take `timeout` seconds.
     """
 
     def __init__(
@@ -35,10 +38,13 @@ class Evaluator:
         encoder: str | os.PathLike[str] | Encoder | None = None,
         io: bool = False,
         client: Any = None,
+        timeout: float | None = None,
     ) -> None:
+        if timeout is not None and not (is_number(timeout) and timeout > 0):
+            raise KindError(f"timeout must be a number of seconds above 0, not {timeout!r:.40}")
         if encoder is not None and not isinstance(encoder, Encoder):
             encoder = load_encoder(str(encoder))
-        self.session = Session(BUILTINS, io=io, encoder=encoder, client=client)
+        self.session = Session(BUILTINS, io=io, encoder=encoder, client=client, timeout=timeout or math.inf)
         if vectors is not None:
             self.session.use(stores.open(vectors, client=client))
 
@@ -72,7 +78,8 @@ class Evaluator:
         if function not in BUILTINS:
             raise UnknownNameError(f"unknown function {function}", did_you_mean(function, BUILTINS))
         values = {name: adopt(value, self.session) for name, value in keywords.items()}
-        return BUILTINS[function](self.session, *(adopt(value, self.session) for value in arguments), **values)
+        with self.session.running():
+            return BUILTINS[function](self.session, *(adopt(value, self.session) for value in arguments), **values)
 
     def set(self, words: Iterable[str]) -> WordSet:
         """The set of the words. Unknown ones are skipped with a warning."""

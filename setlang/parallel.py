@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from setlang import deadline
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -58,17 +60,22 @@ one_blas_thread = _OneBlasThread()
 
 
 def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`map`, in order. The caller works too, so calls can nest, and Ctrl-C stops the helpers."""
+    """`map`, in order. The caller works too, so calls can nest, and Ctrl-C or a timeout stops the helpers."""
+
+    def in_time(item: Item) -> Result:
+        deadline.check()
+        return function(item)
+
     helpers = min(threads.get(), len(items)) - 1
     if helpers < 1:
-        return [function(item) for item in items]
+        return [in_time(item) for item in items]
     results: dict[int, Result] = {}
     remaining = iter(range(len(items)))
 
     def work() -> None:
         try:
             for index in remaining:
-                results[index] = function(items[index])
+                results[index] = in_time(items[index])
         finally:
             for _ in remaining:
                 pass

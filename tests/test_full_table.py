@@ -52,3 +52,13 @@ def test_every_key_is_found(full):
         len(store) + sum(len(aliases) for rows in store.row_blocks() for aliases in store.aliases_at(rows)) == 684_830
     )
     assert store.keys_at(store.find(["number", "root", "PERSON", "iPad"])) == ["number", "root", "person", "ipad"]
+
+
+def test_weat_gives_the_papers_figure_for_maths_and_arts(full):
+    lists = [
+        "math algebra geometry calculus equations computation numbers addition",
+        "poetry art dance literature novel symphony drama sculpture",
+        "male man boy brother he him his son",
+        "female woman girl sister she her hers daughter",
+    ]
+    assert full.call("weat", *map(str.split, lists))["effect_size"] == pytest.approx(1.06, abs=0.005)

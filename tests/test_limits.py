@@ -9,6 +9,7 @@ import pytest
 from conftest import process, random_table
 
 import setlang
+from setlang.errors import TimeLimitError
 
 
 def doubling(first, step, times=40):
@@ -39,6 +40,13 @@ RUNAWAYS = {
     "calls": lambda: doubling("def f0(x) = x", "def f{n}(x) = f{previous}(x)", 500) + "\nf499(1)",
     "expansion": lambda: doubling("def f0(x) = x", "def f{n}(x) = f{previous}(f{previous}(x))"),
     "list size": lambda: doubling("L = [1]", "L = L + L"),
+    "rankings": lambda: doubling("L = [{tea}]", "L = L + L", 13) + "\nnearest(L, k=40000)",
+    "sets": lambda: doubling("L = [{tea}]", "L = L + L", 23) + "\nnearest(L, k=1)",
+    "texts": lambda: doubling(f'L = ["{"tea " * 1000}"]', "L = L + L", 23) + "\nscore(L, {tea})",
+    "tables": lambda: doubling("L = [nearest({tea}, k=40000)]", "L = L + L", 20),
+    "weat": lambda: "W = words(nearest({tea}, k=39000)); weat(W, W, {he}, {she}, permutations=10000000)",
+    "tokens": lambda: f'T = "{"tea " * 51_000}"; similarity(T, T, method="dynamax")',
+    "cell": lambda: Path("t.csv").write_text(f'id,text\n1,a\n2,"{"a" * (17 << 20)}"\n') and 'read("t.csv")',
     "list depth": lambda: doubling("L = [1]", "L = [L, L]"),
     "include depth": lambda: includes("{0}"),
     "include count": lambda: includes("{0}{0}"),
@@ -83,3 +91,34 @@ def test_long_chains_and_literals(ev):
     with pytest.raises(setlang.SetlangError) as caught:
         ev.eval("{" + ", ".join(f"{word}qq" for word in words * 3) + "}")
     assert len(caught.value.words) == 1000 and len(str(caught.value)) < 3000
+
+
+# Each would run for many seconds or minutes.
+SLOW = {
+    "parsing": "1;" * 2_000_000,
+    "calls": doubling("def f0(x) = rank(span(nearest({tea}, k=9000)))", "def f{n}(x) = f{previous}(f{previous}(x))", 12)
+    + "\nf11(1)",
+    "scan": doubling("L = [{tea}]", "L = L + L", 8) + "\nnearest(L, k=30000)",
+    "weat": "W = words(nearest({tea}, k=9000)); weat(W, W, {he}, {she}, permutations=50000)",
+    "tokens": f'T = "{"tea " * 40_000}"; similarity(T, T, method="bertscore")',
+}
+
+
+@pytest.mark.parametrize("name", SLOW)
+def test_a_timeout_ends_a_run_and_spares_the_evaluator(name):
+    ev = setlang.Evaluator(timeout=0.4)
+    ev["kept"] = 1
+    with pytest.raises(TimeLimitError, match=r"timeout of 0\.4 s"):
+        ev.eval(SLOW[name])
+    assert ev.eval("kept + 1") == 2
+
+
+@pytest.mark.parametrize("timeout", [0, -1, "5", True, float("nan")])
+def test_a_timeout_is_a_positive_number(timeout):
+    with pytest.raises(setlang.SetlangError, match="seconds above 0"):
+        setlang.Evaluator(timeout=timeout)
+
+
+def test_long_lists_of_real_data_can_be_joined(ev):
+    texts = [f"a text of some length, number {number % 10}" for number in range(100_000)]
+    assert len(ev.eval("$texts + $texts", {"texts": texts})) == 200_000

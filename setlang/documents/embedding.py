@@ -9,7 +9,7 @@ from pathlib import Path
 from setlang import progress
 from setlang.documents.encoder import Encoder
 from setlang.documents.remembering import remembered_array
-from setlang.files import cache_folder, digest
+from setlang.files.paths import cache_folder, digest
 from setlang.formats.batch import Batch
 from setlang.formats.remarks import Remarks
 from setlang.parallel import slices

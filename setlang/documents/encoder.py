@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from setlang import deadline
 from setlang.algebra.arrays import Floats, unit_rows
 from setlang.algebra.whitening import PrincipalAxes
 from setlang.documents.remembering import remembered_array
 from setlang.errors import SetlangError, warn
 from setlang.extras import require
-from setlang.files import cache_folder
+from setlang.files.paths import cache_folder, user_path
 from setlang.parallel import slices
 from setlang.similarity.tokens import Tokens
 from setlang.similarity.weights import rarity, weighed
@@ -71,7 +72,8 @@ class Encoder:
     characters_at_once = 300_000
 
     def __init__(self, name: str, *, layers: Sequence[int] | None = None, device: str = "cpu") -> None:
-        self.name = str(Path(name).resolve()) if Path(name).is_dir() else name
+        folder = user_path(name)
+        self.name = str(folder.resolve()) if folder.is_dir() else name
         self._layers, self._device = layers, device
 
     @cached_property
@@ -145,6 +147,7 @@ class Encoder:
         by_length.pop(0, None)
         for length, numbers in by_length.items():
             for part in slices(len(numbers), 1 + _TOKENS_IN_BATCH // length):
+                deadline.check()
                 batch = np.array([encoded["input_ids"][number] for number in numbers[part]])
                 with torch.inference_mode():
                     states = network(torch.from_numpy(batch).to(self._device), output_hidden_states=True).hidden_states

@@ -8,7 +8,8 @@ import numpy as np
 
 from setlang.algebra.arrays import Floats
 from setlang.errors import SetlangError
-from setlang.files import atomic, digest
+from setlang.files.paths import digest
+from setlang.files.writing import atomic
 
 
 def remembered_array(folder: Path, identity: object, compute: Callable[[], Floats]) -> Floats:

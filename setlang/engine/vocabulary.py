@@ -6,10 +6,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from setlang import deadline
 from setlang.algebra.arrays import Floats, Rows, unit_rows
 from setlang.errors import Place, UnknownWordError, counted, quoted, warn
+from setlang.parallel import slices
 from setlang.plans.plan import Plan, Words, word_lists
 from setlang.stores.protocol import Store
+
+_VALUES_IN_BLOCK = 4_000_000
 
 Embed = Callable[[Sequence[str]], Floats]
 
@@ -87,6 +91,14 @@ class Vocabulary:
 
     def units(self, members: Members) -> Floats:
         return unit_rows(self.vectors(members))
+
+    def measured(self, members: Members, measure: Callable[[Floats], Floats]) -> Floats:
+        """A number for each word from its vector, a block at a time so that any list fits in memory."""
+        numbers: list[Floats] = [np.empty(0)]
+        for part in slices(len(members.words), 1 + _VALUES_IN_BLOCK // self.store.dim):
+            deadline.check()
+            numbers.append(measure(self.vectors(Members(members.words[part], members.rows[part]))))
+        return np.concatenate(numbers)
 
 
 def joined(lists: Sequence[Members]) -> Members:

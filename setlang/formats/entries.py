@@ -19,7 +19,8 @@ from typing import IO, Any
 
 from setlang import limits
 from setlang.errors import LimitError, SetlangError
-from setlang.files import explained, stamp
+from setlang.files.guard import note_read
+from setlang.files.paths import explained, stamp
 from setlang.formats.options import Options
 from setlang.formats.remarks import Remarks
 from setlang.progress import Advance
@@ -45,6 +46,8 @@ class Context:
     remarks: Remarks = field(default_factory=Remarks)
     # The files that were read, as they were just before: the cache watches these.
     stamps: dict[str, list[int]] = field(default_factory=dict)
+    # For each matrix on disk, the files beside it that could give its words: the cache watches for others.
+    word_lists: dict[str, list[str]] = field(default_factory=dict)
 
 
 class _Metered(io.RawIOBase):
@@ -130,6 +133,7 @@ class Entry:
 
 def on_disk(path: Path, context: Context) -> Entry:
     def open_raw(stack: ExitStack) -> IO[bytes]:
+        note_read(path)
         context.stamps.setdefault(str(path.absolute()), stamp(path))
         raw = stack.enter_context(path.open("rb", buffering=0))
         return io.BufferedReader(_Metered(raw, lambda count, _: context.advance(count)))

@@ -6,8 +6,10 @@ import numpy as np
 
 from setlang import limits
 from setlang.errors import LimitError, SetlangError
+from setlang.results.values import Table
 
 LIST_DEPTH = 8
+_WEIGHT_OF_A_SET = 100
 
 
 def finite(value: Any) -> Any:
@@ -20,12 +22,35 @@ def finite(value: Any) -> Any:
 
 
 def bounded_list(items: list[Any]) -> list[Any]:
-    """Refuse a list that doubling has made too large or too deep to show."""
-    level, count = [items], 0
+    """Refuse a list that is too large or too deep, or that doubling has filled with copies."""
+    level, count, leaves = [items], 0, []
     for _ in range(LIST_DEPTH):
         count += sum(map(len, level))
-        if count > limits.LIST_ITEMS:
-            raise LimitError(f"this list has more than the limit of {limits.LIST_ITEMS:,} items")
-        if not (level := [item for inner in level for item in inner if isinstance(item, list)]):
+        _check_count(count)
+        members = [item for inner in level for item in inner]
+        leaves += [item for item in members if not isinstance(item, list)]
+        if not (level := [item for item in members if isinstance(item, list)]):
+            _check_count(count + sum(len(item) for item in leaves if isinstance(item, Table)))
+            _check_copies(leaves)
             return items
     raise LimitError(f"lists nest deeper than the limit of {LIST_DEPTH}")
+
+
+def _check_count(count: int) -> None:
+    if count > limits.LIST_ITEMS:
+        raise LimitError(f"this list has more than the limit of {limits.LIST_ITEMS:,} items")
+
+
+def _check_copies(items: list[Any]) -> None:
+    """Copying is the one way that a short source text can make much work out of little data."""
+    if (weight := sum(map(_weight, items))) > limits.REPEAT_ALLOWANCE:
+        distinct = {id(item): item for item in items}.values()
+        if weight > limits.REPEAT_ALLOWANCE + limits.REPEAT_RATIO * sum(map(_weight, distinct)):
+            raise LimitError(f"this list repeats its items past the limit of {limits.REPEAT_RATIO} times")
+
+
+def _weight(item: Any) -> int:
+    """About how many characters of text would take as long to work on."""
+    if isinstance(item, str | Table):
+        return 1 + len(item)
+    return 1 if isinstance(item, int | float) else _WEIGHT_OF_A_SET

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 import numpy as np
 
 from setlang.errors import KindError, SetlangError, did_you_mean, quoted
+from setlang.files.paths import user_path
 from setlang.language.coercion import as_words
 from setlang.language.operators import is_number, set_hint
 from setlang.language.session import Session
@@ -105,7 +106,7 @@ class PythonFunction(Function):
         return inspect.getdoc(self._function) or ""
 
     def __call__(self, session: Session, /, *arguments: Any, **keywords: Any) -> Any:
-        return self.run(session, self.bind(arguments, keywords), Path)
+        return self.run(session, self.bind(arguments, keywords), user_path)
 
     def run(self, session: Session, given: Mapping[str, Any], locate: Callable[[str], Path]) -> Any:
         """`locate` turns a string into a path that the caller may use."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from setlang import limits, stores
+from setlang import deadline, limits, stores
 from setlang.errors import (
     AssertionFailed,
     KindError,
@@ -12,7 +12,7 @@ from setlang.errors import (
     SetlangError,
     UnknownNameError,
 )
-from setlang.files import open_text, user_path
+from setlang.files.paths import open_text, user_path
 from setlang.formats.options import options_from
 from setlang.language import operators
 from setlang.language.bounds import bounded_list
@@ -43,16 +43,17 @@ class Interpreter:
         """The last statement's value. Nothing runs unless all of the text parses."""
         scope = Scope(self._session, self._session.names, self._session.functions, self._parameters, folder)
         value = None
-        for statement in parse(text, name):
-            try:
-                value = self._execute(statement, scope)
-                if self._listener is not None:
-                    self._listener(statement, value, folder)
-            except SetlangError as error:
-                error.place = error.place or statement.place
-                raise
-            except (MemoryError, RecursionError):
-                raise LimitError("this statement needs more memory than there is", place=statement.place) from None
+        with self._session.running():
+            for statement in parse(text, name):
+                try:
+                    value = self._execute(statement, scope)
+                    if self._listener is not None:
+                        self._listener(statement, value, folder)
+                except SetlangError as error:
+                    error.place = error.place or statement.place
+                    raise
+                except (MemoryError, RecursionError):
+                    raise LimitError("this statement needs more memory than there is", place=statement.place) from None
         return value
 
     def run_file(self, path: Path) -> Any:
@@ -65,6 +66,7 @@ class Interpreter:
             text = stream.read(limits.SOURCE_CHARACTERS + 1)
         if any(map(path.samefile, self._scripts)):
             raise SetlangError(f"{path} includes itself")
+        self._session.inputs.read.add(path.absolute())
         self._scripts.append(path)
         try:
             return self.run(text, str(path), path.parent)
@@ -94,13 +96,14 @@ class Interpreter:
 
     def _use(self, statement: nodes.Use, scope: Scope) -> None:
         source = self._text(statement.source, scope)
-        path = self._locate(source, scope.folder)
+        self._need_io()
         options = {option.name: self._evaluate(option.value, scope) for option in statement.options if option.value}
         if isinstance(options.get("words"), str):
             options["words"] = self._locate(options["words"], scope.folder)
         try:
             options_from(options)
-            self._session.use(stores.open(source if is_name(source) else path, client=self._session.client, **options))
+            located = source if is_name(source) else self._locate(source, scope.folder)
+            self._session.use(stores.open(located, client=self._session.client, **options))
         except SetlangError as error:
             error.place = {option.name: option.place for option in statement.options}.get(
                 error.argument or "", statement.source.place
@@ -116,15 +119,19 @@ class Interpreter:
             raise KindError(f"a path must be a string, not {kind_of(value)}", place=node.place)
         return value
 
-    def _locate(self, name: str, folder: Path) -> Path:
-        """Every path in source text comes through here."""
+    def _need_io(self) -> None:
         if not self._session.io:
             raise SetlangError(
                 "this evaluator does not let source text reach files",
                 "the host can pass io=True to Evaluator",
             )
+
+    def _locate(self, name: str, folder: Path) -> Path:
+        """Every path in source text comes through here."""
+        self._need_io()
+        path = folder / user_path(name)
         self._session.paths.add(name)
-        return folder / user_path(name)
+        return path
 
     def _assert(self, condition: nodes.Node, scope: Scope) -> bool:
         detail = ""
@@ -148,6 +155,7 @@ class Interpreter:
     def _evaluate(self, node: nodes.Node, scope: Scope) -> Any:
         self._depth += 1
         try:
+            deadline.check()
             if self._depth > limits.NESTING:
                 raise LimitError(f"expressions and calls nest deeper than the limit of {limits.NESTING}")
             match node:
@@ -181,6 +189,7 @@ class Interpreter:
         if symbol not in ("|", "&"):
             result = values[0]
             for symbol, value in zip(node.operators, values[1:]):
+                deadline.check()
                 result = operators.infix(symbol, result, value)
             return result
         if symbol == "|" or not all(isinstance(value, Filter) for value in values):

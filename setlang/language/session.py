@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NoReturn
 
-from setlang import stores
+from setlang import deadline, stores
 from setlang.algebra.arrays import Floats
 from setlang.documents.encoder import Encoder, load_encoder
 from setlang.engine.executor import Executor
 from setlang.errors import KindError
+from setlang.files.guard import Inputs
 from setlang.plans.plan import Plan
 from setlang.stores import Store
 from setlang.stores.starter import StarterStore
@@ -17,9 +19,17 @@ from setlang.stores.starter import StarterStore
 
 class Session:
     def __init__(
-        self, builtins: Mapping[str, Callable[..., Any]], *, io: bool, encoder: Encoder | None, client: Any
+        self,
+        builtins: Mapping[str, Callable[..., Any]],
+        *,
+        io: bool,
+        encoder: Encoder | None,
+        client: Any,
+        timeout: float,
     ) -> None:
         self.builtins, self.io, self.client, self._encoder = builtins, io, client, encoder
+        self._timeout = timeout
+        self.inputs = Inputs("choose another name, or pass replace=true to save")
         self.names: dict[str, Any] = {}
         # Those that the host registered or the source defined. They hide builtins of the same name.
         self.functions: dict[str, Any] = {}
@@ -38,6 +48,14 @@ class Session:
 
     def use(self, store: Store) -> None:
         self._executor = self._executor_for(store)
+        self.inputs.vectors = [Path(file) for file in store.files]
+        self.inputs.read.update(self.inputs.vectors)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """One run of source text, or one call: it has the evaluator's time, and cannot destroy what that has read."""
+        with deadline.within(self._timeout), self.inputs.guarded():
+            yield
 
     @property
     def store(self) -> Store:

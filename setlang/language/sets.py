@@ -108,13 +108,13 @@ class WordSet(Value):
         words = None if isinstance(item, WordSet) else as_words(item)
         with self.session.reading() as executor:
             if isinstance(item, Vector):
-                vectors = item.direction(executor.store.dim)[None]
+                scores = executor.score(self.plan).exact(item.direction(executor.store.dim)[None]).tolist()
             elif words is not None:
-                vectors = executor.vocabulary.vectors(executor.vocabulary.find(words))
+                members = executor.vocabulary.find(words)
+                scores = executor.vocabulary.measured(members, executor.score(self.plan).exact).tolist()
             else:
                 hint = "to test inclusion, write A <= B" if isinstance(item, WordSet) else "a word takes double quotes"
                 raise KindError(f"only a word, a list of words or a vector has a membership, not {kind_of(item)}", hint)
-            scores = executor.score(self.plan).exact(vectors).tolist()
         return scores[0] if isinstance(item, str | Vector) else scores
 
     @property

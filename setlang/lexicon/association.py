@@ -1,14 +1,16 @@
 """The word embedding association test (Caliskan and others, 2017), on unit rows."""
 
-import math
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 
+from setlang import deadline, limits
 from setlang.algebra.arrays import Floats
-from setlang.errors import SetlangError
+from setlang.errors import LimitError, SetlangError
+from setlang.parallel import slices
 
 _VALUES_AT_ONCE = 1_000_000
+_SUMS_AT_ONCE = 100_000
 _ROUNDING = 1e-12
 
 
@@ -25,28 +27,52 @@ def weat(x: Floats, y: Floats, permutations: int, seed: int) -> dict[str, float]
         raise SetlangError(
             "every word leans alike, so there is no effect size", "A and B must differ, and so must X and Y"
         )
-    # With the sizes fixed, the sum over X orders the splits just as the difference of means does.
-    bar = x.sum() - _ROUNDING
-    splits = math.comb(len(pooled), len(x))
+    splits = _splits_up_to(permutations + 1, len(pooled), min(len(x), len(y)))
+    if min(splits, permutations) * len(pooled) > limits.PERMUTED_WORDS:
+        raise LimitError(
+            f"{permutations:,} permutations of {len(pooled):,} words are past the limit of "
+            f"{limits.PERMUTED_WORDS:,} for their product",
+            f"pass permutations={limits.PERMUTED_WORDS // len(pooled)} or fewer",
+        )
     if splits <= permutations:
-        p_value = sum(sum(split) >= bar for split in combinations(pooled.tolist(), len(x))) / splits
+        # The splits that favour X are those that disfavour Y, and the smaller side is quicker to list.
+        p_value = (_splits_reaching(x, y) if len(x) <= len(y) else _splits_reaching(-y, -x)) / splits
     else:
-        p_value = (_random_splits_reaching(bar, pooled, len(x), permutations, seed) + 1) / (permutations + 1)
+        p_value = (_random_splits_reaching(x, y, permutations, seed) + 1) / (permutations + 1)
     difference = float(x.mean() - y.mean())
     return {
-        "effect_size": difference / float(pooled.std()),
+        "effect_size": difference / float(pooled.std(ddof=1)),
         "p_value": float(p_value),
         "difference": difference,
         "permutations": min(splits, permutations),
     }
 
 
-def _random_splits_reaching(bar: float, pooled: Floats, size: int, permutations: int, seed: int) -> int:
-    generator = np.random.default_rng(seed)
-    step = 1 + _VALUES_AT_ONCE // len(pooled)
+def _splits_up_to(most: int, words: int, size: int) -> int:
+    """The binomial coefficient, given up once it reaches `most`. `size` is at most half of the words."""
+    splits = 1
+    for taken in range(size):
+        if (splits := splits * (words - taken) // (taken + 1)) >= most:
+            return most
+    return splits
+
+
+def _splits_reaching(x: Floats, y: Floats) -> int:
+    # With the sizes fixed, the sum over X orders the splits just as the difference of means does.
+    sums = map(sum, combinations([*x.tolist(), *y.tolist()], len(x)))
     count = 0
-    for start in range(0, permutations, step):
-        copies = np.tile(pooled, (min(step, permutations - start), 1))
-        sums = generator.permuted(copies, axis=1)[:, :size].sum(axis=1)
-        count += int(np.count_nonzero(sums >= bar))
+    while len(block := np.fromiter(islice(sums, _SUMS_AT_ONCE), np.float64)):
+        deadline.check()
+        count += int(np.count_nonzero(block >= x.sum() - _ROUNDING))
+    return count
+
+
+def _random_splits_reaching(x: Floats, y: Floats, permutations: int, seed: int) -> int:
+    pooled, generator = np.concatenate([x, y]), np.random.default_rng(seed)
+    count = 0
+    for part in slices(permutations, 1 + _VALUES_AT_ONCE // len(pooled)):
+        deadline.check()
+        copies = np.tile(pooled, (part.stop - part.start, 1))
+        sums = generator.permuted(copies, axis=1)[:, : len(x)].sum(axis=1)
+        count += int(np.count_nonzero(sums >= x.sum() - _ROUNDING))
     return count

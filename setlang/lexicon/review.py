@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from setlang.engine.executor import Executor
+from setlang.engine.vocabulary import Members
 from setlang.errors import SetlangError, quoted, warn
-from setlang.files import write_text
+from setlang.files.guard import Replace
+from setlang.files.partials import locked
+from setlang.files.writing import write_text
 from setlang.formats.tables.reading import read_table
 from setlang.formats.tables.writing import DELIMITERS, csv_text, marked_for_excel
 from setlang.lexicon.expansion import expand
@@ -38,30 +42,32 @@ class Review:
 
     def __init__(self, reading: Callable[[], AbstractContextManager[Executor]], seeds: Plan, path: Path) -> None:
         self._reading, self._seeds, self.path = reading, seeds, path
-        self._decisions: list[Decision] = []
         if path.suffix[1:].lower() not in DELIMITERS:
             raise SetlangError(f"a review is saved as CSV, so {path} must end in .csv or .tsv")
-        if path.exists():
-            columns = read_table(path, _VERDICTS)
-            table = {name.casefold(): columns.texts(name) for name in columns.names}
-            if set(table) != set(_VERDICTS):
-                raise SetlangError(
-                    f"{path} is not a review: its columns must be accepted and rejected alone",
-                    "choose another file",
-                )
-            for row in zip(*table.values()):
-                self._decisions += [
-                    Decision(verdict, [word.strip()]) for verdict, word in zip(table, row) if word.strip()
-                ]
+        self._saved = self._read()
+        # What undo takes back, last first. It reaches into earlier sittings, but not into one that runs alongside.
+        self._decisions = [Decision(verdict, [word]) for word, verdict in self._saved.items()]
         # They stay in the file, for other vectors may have them.
         with reading() as executor:
-            self._unknown = [word for word in self.accepted + self.rejected if word not in executor.store]
-        if self._unknown:
-            warn(f"{path} has words that these vectors lack: {quoted(self._unknown)}")
+            if unknown := [word for word in self._saved if word not in executor.store]:
+                warn(f"{path} has words that these vectors lack: {quoted(unknown)}")
         self._refresh()
 
+    def _read(self) -> dict[str, str]:
+        """Each word's verdict."""
+        if not self.path.exists():
+            return {}
+        columns = read_table(self.path, _VERDICTS)
+        table = {name.casefold(): columns.texts(name) for name in columns.names}
+        if set(table) != set(_VERDICTS):
+            raise SetlangError(
+                f"{self.path} is not a review: its columns must be accepted and rejected alone", "choose another file"
+            )
+        rows = zip(*table.values())
+        return {word.strip(): verdict for row in rows for verdict, word in zip(table, row) if word.strip()}
+
     def _decided(self, verdict: str) -> list[str]:
-        return [word for decision in self._decisions if decision.verdict == verdict for word in decision.words]
+        return [word for word, given in self._saved.items() if given == verdict]
 
     @property
     def accepted(self) -> list[str]:
@@ -83,33 +89,37 @@ class Review:
         return self._decide("skipped")
 
     def undo(self) -> list[str]:
-        words = self._decisions[-1].words if self._decisions else []
-        self._commit(self._decisions[:-1])
+        if not self._decisions:
+            return []
+        verdict, words = self._decisions[-1]
+        undone = {(word, verdict) for word in words}
+        self._save(lambda saved: {word: given for word, given in saved.items() if (word, given) not in undone})
+        self._decisions.pop()
+        self._refresh()
         return words
 
     def _decide(self, verdict: str) -> list[str]:
         words = self.suggestions[0].words if self.suggestions else []
         if words:
-            self._commit([*self._decisions, Decision(verdict, words)])
+            self._save(lambda saved: saved | dict.fromkeys(words if verdict in _VERDICTS else (), verdict))
+            self._decisions.append(Decision(verdict, words))
+            self._refresh()
         return words
 
-    def _commit(self, decisions: list[Decision]) -> None:
-        decided = [(verdict, word) for verdict, words in decisions if verdict in _VERDICTS for word in words]
-        rows = [[word if verdict == name else "" for name in _VERDICTS] for verdict, word in decided]
-        text = csv_text([_VERDICTS, *rows], DELIMITERS[self.path.suffix[1:].lower()])
-        write_text(self.path, marked_for_excel(text))
-        self._decisions = decisions
-        self._refresh()
+    def _save(self, change: Callable[[dict[str, str]], dict[str, str]]) -> None:
+        """The change is made to the file as it is now, since another review or an editor may have written to it."""
+        with locked(self.path.resolve().parent):
+            verdicts = change(self._read())
+            rows = [[word if verdict == name else "" for name in _VERDICTS] for word, verdict in verdicts.items()]
+            text = csv_text([_VERDICTS, *rows], DELIMITERS[self.path.suffix[1:].lower()])
+            write_text(self.path, marked_for_excel(text), Replace.INPUTS)
+        self._saved = verdicts
 
     def _refresh(self) -> None:
-        decided = {word for decision in self._decisions for word in decision.words}
-        # Several forms of one word would outvote the seeds.
-        rejected, accepted = (
-            list({stem_of(word): word for word in reversed(words) if word not in self._unknown}.values())
-            for words in (self.rejected, self.accepted)
-        )
+        skipped = [word for verdict, words in self._decisions if verdict not in _VERDICTS for word in words]
+        decided = {*self._saved, *skipped}
         with self._reading() as executor:
-            judged = executor.vocabulary.find(accepted), executor.vocabulary.find(rejected)
+            judged = _one_form_each(executor, self.accepted), _one_form_each(executor, self.rejected)
             found = expand(executor, self._seeds, _POOL + len(decided), *judged, None) or NO_HITS
             units = executor.vocabulary.units(executor.vocabulary.find(found.words))
         self.suggestions: list[Suggestion] = []
@@ -123,3 +133,9 @@ class Review:
                 self.suggestions.append(suggestion := Suggestion([], score))
                 kin.append((unit, suggestion))
             suggestion.words.append(word)
+
+
+def _one_form_each(executor: Executor, words: list[str]) -> Members:
+    """The known words. Several forms of one word would outvote the seeds."""
+    known = compress(words, executor.store.lookup(words) >= 0)
+    return executor.vocabulary.find(list({stem_of(word): word for word in reversed(list(known))}.values()))

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Protocol, TypeVar
 
+from setlang import deadline
+
 Node = TypeVar("Node", bound=Hashable)
 Value = TypeVar("Value")
 Key = TypeVar("Key", contravariant=True)
@@ -42,6 +44,7 @@ def solve(
                 uses[needed] = uses.get(needed, 0) + 1
                 pending.append((needed, False))
     for node in order:
+        deadline.check()
         inputs, finish = recipes.pop(node)
         values[node] = finish([values[needed] for needed in inputs])
         if memo is not None:

@@ -12,6 +12,7 @@ from setlang.parallel import parallel_map, slices
 # Rows that fill whole cache lines scan a third faster.
 ALIGNMENT = 64
 _VALUES_IN_CACHE = 100_000
+_ROUNDING = 1e-5
 
 
 class QuantisedRows(NamedTuple):
@@ -23,6 +24,15 @@ class QuantisedRows(NamedTuple):
 
     def select(self, rows: slice | Rows) -> "QuantisedRows":
         return QuantisedRows(self.codes[rows], self.scales[rows], self.errors[rows])
+
+    def are_of(self, vectors: Floats) -> NDArray[np.bool_]:
+        """Whether each row was made from its vector. A change to a vector shows in its codes, scale or error."""
+        fresh = quantise(vectors)
+        same: NDArray[np.bool_] = (fresh.codes == self.codes).all(axis=1)
+        # Sums of squares round differently from one processor to another.
+        same &= np.abs(fresh.scales - self.scales) <= _ROUNDING * self.scales
+        same &= np.abs(fresh.errors - self.errors) <= _ROUNDING * self.errors
+        return same
 
 
 def code_width(dim: int) -> int:
@@ -37,10 +47,11 @@ def blank_codes(count: int, dim: int) -> NDArray[np.int8]:
 
 
 def quantise(vectors: Floats) -> QuantisedRows:
-    """Quantise finite, non-zero vectors."""
+    """A vector that is zero or not finite gets a scale of NaN."""
     count, dim = vectors.shape
     quantised = QuantisedRows(blank_codes(count, dim), np.empty(count, np.float32), np.empty(count, np.float32))
 
+    @np.errstate(all="ignore")
     def fill(part: slice) -> None:
         rows = vectors[part].astype(np.promote_types(vectors.dtype, np.float32))
         rows /= np.abs(rows).max(axis=1, keepdims=True)

@@ -8,9 +8,10 @@ from typing import Any, NoReturn
 from setlang import stores
 from setlang.documents.encoder import Encoder
 from setlang.errors import SetlangError
-from setlang.escaping import printable, without_passwords
+from setlang.escaping import printable
 from setlang.evaluator import Evaluator
 from setlang.formats.options import HELP, TABLE_OPTIONS, Options, options_from
+from setlang.passwords import without_passwords
 from setlang.shell.output import FORMATS
 
 

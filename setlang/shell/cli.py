@@ -3,16 +3,17 @@
 import argparse
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 
 import setlang
 from setlang import limits
 from setlang.errors import SetlangError, did_you_mean
-from setlang.escaping import without_passwords
-from setlang.files import explained
+from setlang.files.guard import Inputs
+from setlang.files.paths import explained, user_path
+from setlang.passwords import without_passwords
 from setlang.shell import arguments as shared
 from setlang.shell.output import Printer, reporting, tell
 
@@ -27,7 +28,7 @@ COMMANDS = {
     "similarity": ("texts", "score a table of text pairs"),
     "evaluate": ("evaluation", "measure concept retrieval or sentence similarity"),
 }
-_INTERRUPTED = 130
+_INTERRUPTED = 128 + signal.SIGINT
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -61,7 +62,8 @@ def _dispatch(argv: list[str]) -> None:
         command = import_module(f"setlang.shell.commands.{module}")
         parser = shared.Parser(f"setlang {argv[0]}", description=f"{description[0].upper()}{description[1:]}.")
         getattr(command, f"configure_{argv[0]}")(parser)
-        getattr(command, f"run_{argv[0]}")(parser.parse_args(argv[1:]))
+        with Inputs("choose another name with -o").guarded():
+            getattr(command, f"run_{argv[0]}")(parser.parse_args(argv[1:]))
     else:
         _run_source(_source_parser().parse_args(argv))
 
@@ -100,7 +102,7 @@ def _source_parser() -> argparse.ArgumentParser:
 
 
 def _run_source(arguments: argparse.Namespace) -> None:
-    script = None if arguments.script in (None, "-") else Path(arguments.script)
+    script = None if arguments.script in (None, "-") else user_path(arguments.script)
     text, name = "\n".join(arguments.source or ()), "<-e>"
     given = arguments.script is not None or arguments.source is not None
     if script and not script.suffix and not script.exists():

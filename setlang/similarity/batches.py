@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from setlang import limits
 from setlang.algebra.arrays import Floats, row_lengths
+from setlang.errors import LimitError
+from setlang.parallel import parallel_map
 
 
 class Match(NamedTuple):
@@ -39,11 +42,15 @@ def units_and_lengths(batch: Floats) -> tuple[Floats, Floats]:
 
 def best_products(batch: Floats, side: slice, floor: float) -> Floats:
     """Each token's largest product with a token of one text, in pieces so that long texts fit in memory."""
+    if batch.shape[1] > limits.MATCHED_TOKENS:
+        raise LimitError(
+            f"these texts have more than the limit of {limits.MATCHED_TOKENS:,} tokens for matching one by one",
+            "the default method takes texts of any length",
+        )
     present = np.expand_dims(batch[:, side].any(axis=2), 1)
     pieces = np.array_split(batch, 1 + batch.shape[1] // 1024, axis=1)
-    return np.concatenate(
-        [(piece @ batch[:, side].mT).max(axis=2, where=present, initial=floor) for piece in pieces], axis=1
-    )
+    best = parallel_map(lambda piece: (piece @ batch[:, side].mT).max(axis=2, where=present, initial=floor), pieces)
+    return np.concatenate(best, axis=1)
 
 
 def f_score(match: Match) -> Floats:

@@ -60,7 +60,8 @@ class ArrayStore(Store):
 
     @property
     def words(self) -> list[str]:
-        return self.keys_at(np.arange(len(self)))
+        with self.snapshot():
+            return self.keys_at(np.arange(len(self)))
 
 
 class KeyCollector:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from setlang import parallel
+from setlang import deadline, parallel
 from setlang.errors import SetlangError, StoreError
 from setlang.extras import require
 
@@ -55,12 +55,13 @@ def _gather(client: Any, calls: Sequence[Callable[[], Any]]) -> list[Any]:
         while True:
             try:
                 with client.as_current():
-                    wait(futures, timeout=_WAIT_SECONDS)
+                    wait(futures, timeout=min(_WAIT_SECONDS, max(deadline.seconds_left(), 0.01)))
                 return list(client.gather(futures))
             except TimeoutError:
+                deadline.check()
                 if not client.nthreads():
                     raise StoreError("the Dask cluster has no workers") from None
-    except StoreError:
+    except SetlangError:
         raise
     except Exception as error:
         raise StoreError(f"the Dask cluster failed: {error}", "every worker needs this version of setlang") from error

@@ -12,9 +12,9 @@ from setlang.stores.feed import Feed
 
 
 @contextmanager
-def file_feed(path: Path, options: Options) -> Iterator[tuple[Feed, dict[str, list[int]]]]:
-    """The rows of a file or folder, and the stamps of the files read for them."""
+def file_feed(path: Path, options: Options) -> Iterator[tuple[Feed, Context]]:
+    """The rows of a file or folder, and the context that notes which files were read for them."""
     with progress.bar(f"reading {path.name}", path.stat().st_size if path.is_file() else None, "B") as advance:
         context = Context(options, advance)
         with closing(read_path(path, context)) as batches:
-            yield Feed(str(path), batches, remarks=context.remarks, limit=options.limit), context.stamps
+            yield Feed(str(path), batches, remarks=context.remarks, limit=options.limit), context

@@ -114,6 +114,8 @@ def feed_of(store: Store, limit: int | None = None) -> Feed:
 
     def batches() -> Iterator[Batch]:
         with store.snapshot():
+            # A copy gets checksums of its own, which would vouch for any damage.
+            store.verify()
             for rows in store.row_blocks():
                 columns = [store.column_at(name, rows) for name in store.traits.columns]
                 cells = [list(row) for row in zip(*columns)] or None

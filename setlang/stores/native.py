@@ -8,21 +8,24 @@ import shutil
 import struct
 import tempfile
 import weakref
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
+from zlib_ng.zlib_ng import crc32
 
 from setlang.algebra.arrays import Floats, Rows
-from setlang.errors import StoreError
-from setlang.files import atomic, explained
+from setlang.errors import StoreError, quoted
+from setlang.files.guard import Replace
+from setlang.files.paths import explained
+from setlang.files.writing import atomic
 from setlang.formats.batch import Batch
 from setlang.scan.quantised import ALIGNMENT, QuantisedRows, quantise
+from setlang.scan.search import Hits, Search
 from setlang.stores.arrays import ArrayStore, KeyCollector
 from setlang.stores.feed import Feed
 from setlang.stores.keys import KeyIndex
@@ -33,8 +36,11 @@ SUFFIX = ".setv"
 MAGIC = b"\x89SETLANG"
 _HEADER = struct.Struct("<8sI")
 _FOOTER = struct.Struct("<QI8s")
-# Larger sections would slow every start; `verify` checks those.
-_CHECKED_ON_OPENING = 16 << 20
+# Checking these on opening would slow every start, unless they are small.
+_CHECKED_WHEN_USED = ("vectors", "codes", "cell_text")
+_SMALL_SECTION = 16 << 20
+# Comparing one row with its quantised copy takes as long as the checksum of this many.
+_ROWS_WORTH_A_CHECKSUM = 12
 _FEW_ROWS = 100
 
 
@@ -58,10 +64,14 @@ def damaged(path: Path, reason: str) -> StoreError:
 
 
 class NativeStore(ArrayStore):
+    """Nothing is used unchecked: a section passes its checksum first, and a row is compared with its quantised copy."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.manifest: dict[str, Any] = {}
         with explained("read", path, StoreError), path.open("rb") as stream:
-            if os.fstat(stream.fileno()).st_size < _HEADER.size + _FOOTER.size:
+            self._status = os.fstat(stream.fileno())
+            if self._status.st_size < _HEADER.size + _FOOTER.size:
                 raise damaged(path, "it is cut short")
             self._map = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
             self._descriptor = os.dup(stream.fileno())
@@ -69,7 +79,8 @@ class NativeStore(ArrayStore):
         try:
             self.manifest = self._read_manifest()
             self._sections = {name: self._section(**entry) for name, entry in self.manifest["sections"].items()}
-            self.verify(_CHECKED_ON_OPENING)
+            self._unchecked = set(self._sections)
+            self._check(*(name for name in self._sections if self._is_checked_on_opening(name)))
             self.release()
             self.files = [str(path.absolute()), *self.manifest.get("stamps", ())]
             quantised = QuantisedRows(*(self._sections[name] for name in QuantisedRows._fields))
@@ -77,6 +88,7 @@ class NativeStore(ArrayStore):
             super().__init__(path.name, KeyIndex(self._sections), self._sections["vectors"], quantised, traits)
         except (ValueError, KeyError, TypeError) as error:
             raise damaged(path, "its table of contents makes no sense") from error
+        self._sound_rows = np.zeros(len(self._vectors), bool)
 
     def _read_manifest(self) -> Any:
         magic, version = _HEADER.unpack_from(self._map)
@@ -94,26 +106,77 @@ class NativeStore(ArrayStore):
     def _section(self, offset: int, dtype: str, shape: list[int], crc32: int) -> NDArray[Any]:
         return np.frombuffer(self._map, dtype, math.prod(shape), offset).reshape(shape)
 
-    def verify(self, most_bytes: float = math.inf) -> None:
-        """Check the sections' checksums."""
-        for name, section in self._sections.items():
-            if section.nbytes <= most_bytes and crc32(section.data) != self.manifest["sections"][name]["crc32"]:
-                raise damaged(self.path, f"its {name} section fails its checksum")
+    def _is_checked_on_opening(self, name: str) -> bool:
+        return name not in _CHECKED_WHEN_USED or self._sections[name].nbytes <= _SMALL_SECTION
+
+    def _check(self, *names: str) -> None:
+        for name in self._unchecked.intersection(names):
+            if crc32(self._sections[name].data) != self.manifest["sections"][name]["crc32"]:
+                raise self._damaged(f"its {name} section fails its checksum")
+            self._unchecked.discard(name)
+
+    def _damaged(self, reason: str) -> StoreError:
+        if "source" not in self.manifest:
+            return damaged(self.path, reason)
+        return StoreError(
+            f"the cached copy of {self.manifest['source']} is damaged: {reason}", "run: setlang cache clear"
+        )
+
+    def verify(self) -> None:
+        with self.snapshot():
+            self._unchecked = set(self._sections)
+            self._check(*self._sections)
+
+    def snapshot(self) -> AbstractContextManager[Hashable]:
+        # Reading a mapped page that the file no longer has would kill the process.
+        status = os.fstat(self._descriptor)
+        if (status.st_size, status.st_mtime_ns) != (self._status.st_size, self._status.st_mtime_ns):
+            if status.st_size != self._status.st_size or not self._is_intact():
+                raise StoreError(f"{self.path} was overwritten while it was open", "open it again")
+            self._status = status
+        return super().snapshot()
+
+    def _is_intact(self) -> bool:
+        """A file can be touched, or copied over with the same bytes."""
+        sections = self.manifest["sections"]
+        return all(crc32(section.data) == sections[name]["crc32"] for name, section in self._sections.items())
 
     def release(self) -> None:
         """Hand the mapped pages back to the system's cache."""
         if hasattr(mmap, "MADV_DONTNEED"):
             self._map.madvise(mmap.MADV_DONTNEED)
 
+    def search(self, searches: Sequence[Search], among: Rows | None = None) -> list[Hits]:
+        self._check("codes")
+        return super().search(searches, among)
+
     def vectors_at(self, rows: Rows) -> Floats:
+        vectors = self._rows_of("vectors", rows)
+        if "vectors" in self._unchecked and not self._sound_rows[rows].all():
+            self._check_rows(rows, vectors)
+        return vectors
+
+    def _check_rows(self, rows: Rows, vectors: Floats) -> None:
+        if len(rows) > len(self) // _ROWS_WORTH_A_CHECKSUM:
+            self._check("vectors")
+            return
+        _, scales, errors = self._quantised
+        agree = QuantisedRows(self._rows_of("codes", rows), scales[rows], errors[rows]).are_of(vectors)
+        if not agree.all():
+            raise self._damaged(f"the vector of {quoted(self.keys_at(rows[~agree]), most=3)} is not as it was written")
+        self._sound_rows[rows] = True
+
+    def _rows_of(self, name: str, rows: Rows) -> NDArray[Any]:
+        section = self._sections[name]
         if len(rows) > _FEW_ROWS or not hasattr(os, "pread"):
-            return super().vectors_at(rows)
+            return section.take(rows, axis=0)
         # Touching one mapped row can bring two megabytes into the process, so a few are read instead.
-        size, start = self._vectors.strides[0], self.manifest["sections"]["vectors"]["offset"]
+        size, start = section.strides[0], self.manifest["sections"][name]["offset"]
         data = bytearray().join([os.pread(self._descriptor, size, start + row * size) for row in rows.tolist()])
-        return np.frombuffer(data, self._vectors.dtype).reshape(len(rows), self.dim)
+        return np.frombuffer(data, section.dtype).reshape(len(rows), section.shape[1])
 
     def column_at(self, name: str, rows: Rows) -> list[str]:
+        self._check("cell_text")
         column = self.traits.columns.index(name)
         text, ends = self._sections["cell_text"].data, self._cell_starts
         places = rows * len(self.traits.columns) + column
@@ -182,14 +245,14 @@ class Writer:
 
 
 @contextmanager
-def writing(path: Path, *, overwrite: bool) -> Iterator[Writer]:
-    with atomic(path, overwrite=overwrite) as stream, ExitStack() as spools:
+def writing(path: Path, replace: Replace = Replace.NOTHING) -> Iterator[Writer]:
+    with atomic(path, replace) as stream, ExitStack() as spools:
         yield Writer(stream, path.parent, spools)
 
 
-def write(feed: Feed, path: Path, *, overwrite: bool = False, **facts: object) -> None:
+def write(feed: Feed, path: Path, replace: Replace = Replace.NOTHING, **facts: object) -> None:
     """`facts` go into the manifest as they stand once the feed has been read."""
-    with writing(path, overwrite=overwrite) as writer:
+    with writing(path, replace) as writer:
         for batch in feed:
             writer.add(batch)
         writer.finish(feed.traits, **facts)

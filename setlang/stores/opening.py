@@ -1,7 +1,6 @@
 """From whatever a user names to a store, or to rows for copying."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from setlang.errors import StoreError, did_you_mean
-from setlang.files import explained, user_path
+from setlang.files.guard import note_read
+from setlang.files.paths import explained, user_path
 from setlang.formats.options import Options, options_from
+from setlang.passwords import is_address, scheme_of
 from setlang.stores import native, shards
 from setlang.stores.arrays import in_memory
 from setlang.stores.cache import cached
@@ -22,17 +23,16 @@ from setlang.stores.starter import starter
 
 STARTER_NAME = "starter"
 PLUGIN_GROUP = "setlang.stores"
-POSTGRES_SCHEMES = ("postgresql", "postgres")
 
 
-def scheme_of(source: object) -> str | None:
-    match = isinstance(source, str) and re.match(r"([a-z][a-z0-9+.-]+)://", source, re.IGNORECASE)
-    return match[1].lower() if match else None
+def is_postgres(scheme: str) -> bool:
+    """SQLAlchemy's URLs name a driver after a plus sign."""
+    return scheme.partition("+")[0] in ("postgresql", "postgres")
 
 
 def is_name(source: str) -> bool:
-    """Whether the source is a URL or the name of published vectors, and so no path."""
-    return source == STARTER_NAME or source in CATALOGUE or scheme_of(source) is not None
+    """Whether the source is an address or the name of published vectors, and so no path."""
+    return source == STARTER_NAME or source in CATALOGUE or is_address(source)
 
 
 def open(source: Any = None, *, client: Any = None, **options: object) -> Store:
@@ -44,14 +44,21 @@ def open(source: Any = None, *, client: Any = None, **options: object) -> Store:
     """
     found, chosen = _locate(source, options_from(options), client)
     if isinstance(found, Store):
-        return found if chosen.limit is None else in_memory(feed_of(found, chosen.limit))
+        return found if chosen.limit is None else _first_rows(found, chosen.limit)
     if not isinstance(found, Path):
         return in_memory(object_feed(found, chosen))
     store = cached(found, chosen)
+    _note_files(store)
     store.name = str(source) if is_name(str(source)) else found.absolute().name
     # Repeated on every opening, so that no script works on fewer rows than its reader believes.
     warn_of_remarks(store.name, store.traits)
     return store
+
+
+def _first_rows(store: Store, count: int) -> Store:
+    copy = in_memory(feed_of(store, count))
+    copy.files = store.files
+    return copy
 
 
 @contextmanager
@@ -76,7 +83,7 @@ def _locate(source: Any, options: Options, client: Any) -> tuple[Any, Options]:
     if not isinstance(source, str | os.PathLike):
         return source, options
     if scheme := scheme_of(source):
-        return _open_url(str(source), scheme, options), options
+        return _open_url(str(source).strip(), scheme, options), options
     if isinstance(source, str) and (download := CATALOGUE.get(source)):
         if download.path.exists():
             options.allow(source, kind=StoreError)
@@ -86,7 +93,7 @@ def _locate(source: Any, options: Options, client: Any) -> tuple[Any, Options]:
 
     path = user_path(source)
     if options.words is not None:
-        options = replace(options, words=str(Path(options.words).absolute()))
+        options = replace(options, words=str(user_path(options.words).absolute()))
     with explained("open", path, StoreError):
         if not source or not path.exists():
             siblings = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
@@ -95,17 +102,24 @@ def _locate(source: Any, options: Options, client: Any) -> tuple[Any, Options]:
             return _whole(native.NativeStore(path), options)
         if shards.is_sharded(path):
             return _whole(shards.ShardedStore(path, client), options)
+    note_read(path)
     return path, options
 
 
 def _whole(store: Store, options: Options) -> tuple[Store, Options]:
     """A store has nothing left to choose but how many rows to keep."""
     options.allow(store.name, kind=StoreError)
+    _note_files(store)
     return store, options
 
 
+def _note_files(store: Store) -> None:
+    for file in store.files:
+        note_read(Path(file))
+
+
 def _open_url(url: str, scheme: str, options: Options) -> Store:
-    if scheme in POSTGRES_SCHEMES:
+    if is_postgres(scheme):
         from setlang.extras import require
 
         options.allow("a PostgreSQL table", "key_column", "vector_column", kind=StoreError)
@@ -124,7 +138,5 @@ def _open_url(url: str, scheme: str, options: Options) -> Store:
         except Exception as error:
             raise StoreError(f"the {scheme} plug-in cannot open {url}: {error}") from error
         return store
-    web = scheme in ("http", "https")
-    raise StoreError(
-        f"no store opens {scheme}:// addresses", "download the file first" if web else "install its plug-in"
-    )
+    hints = dict.fromkeys(("http", "https"), "download the file first") | {"jdbc:postgresql": "leave out jdbc:"}
+    raise StoreError(f"no store opens {scheme}:// addresses", hints.get(scheme, "install its plug-in"))

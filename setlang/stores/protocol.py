@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from setlang import deadline
 from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import UnknownWordError, closest, quoted
 from setlang.scan.search import NO_HITS, Hits, Search, best_of
@@ -101,6 +102,7 @@ class Store(ABC):
         """Row numbers, in pieces whose vectors fit easily in memory."""
         count, size = len(self if among is None else among), 1 + _BLOCK_VALUES // self.dim
         for start in range(0, count, size):
+            deadline.check()
             positions = np.arange(start, min(start + size, count))
             yield self.rows_at(positions) if among is None else among[positions]
 

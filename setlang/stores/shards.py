@@ -6,7 +6,6 @@ in one streaming pass, and keeps each in row order, so that ties break as they d
 
 import json
 import os
-import shutil
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import lru_cache, partial
@@ -15,10 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from setlang import limits
+from setlang import deadline, limits
 from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import LimitError, StoreError
-from setlang.files import already_exists, explained, open_text, partial_name, write_text
+from setlang.files.guard import Replace, already_exists, check_file
+from setlang.files.partials import partial_beside
+from setlang.files.paths import explained, open_text, stamp
+from setlang.files.writing import write_text
 from setlang.scan.search import Hits, Search, best_of
 from setlang.stores import native
 from setlang.stores.cluster import run_all
@@ -37,30 +39,35 @@ def is_sharded(path: Path) -> bool:
     return (path / MANIFEST).exists() or (path / _shard_name(0)).exists()
 
 
-def write(feed: Feed, folder: Path, count: int, *, overwrite: bool = False) -> None:
+def write(feed: Feed, folder: Path, count: int, replace: Replace = Replace.NOTHING) -> None:
     if not 1 <= count <= limits.SHARDS:
         raise LimitError(f"the number of shards must be from 1 to {limits.SHARDS}")
     folder = folder.resolve()
-    unfinished, replaced = partial_name(folder), partial_name(folder)
-    with explained("write", folder, StoreError):
-        if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-            if not overwrite:
-                raise already_exists(folder)
-            if folder.is_file() or any(
-                path.name != MANIFEST and not path.match("shard-*") for path in folder.iterdir()
-            ):
-                raise StoreError(f"{folder} holds more than shards, so it is not replaced", "choose another folder")
-        unfinished.mkdir()
+    with explained("write", folder, StoreError), partial_beside(folder, is_folder=True) as partial_folder:
+        _check_folder(folder, replace)
+        new, old = partial_folder / "new", partial_folder / "old"
+        new.mkdir()
+        _deal(feed, new, count)
+        _check_folder(folder, replace)
         try:
-            _deal(feed, unfinished, count)
-            if overwrite and folder.exists():
-                folder.rename(replaced)
-            unfinished.rename(folder)
+            if folder.exists():
+                folder.rename(old)
+            new.rename(folder)
         finally:
-            if replaced.exists() and not folder.exists():
-                replaced.rename(folder)
-            for leftover in (unfinished, replaced):
-                shutil.rmtree(leftover, ignore_errors=True)
+            if old.exists() and not folder.exists():
+                old.rename(folder)
+
+
+def _check_folder(folder: Path, replace: Replace) -> None:
+    """Fail unless all that is there may be lost."""
+    contents = list(folder.iterdir()) if folder.is_dir() else [folder] * folder.exists()
+    if contents and replace is Replace.NOTHING:
+        raise already_exists(folder)
+    ours = {folder / name for name in (MANIFEST, *map(_shard_name, range(limits.SHARDS)))}
+    if not ours.issuperset(contents):
+        raise StoreError(f"{folder} holds more than shards, so it is not replaced", "choose another folder")
+    for path in contents:
+        check_file(path, replace)
 
 
 def _deal(feed: Feed, folder: Path, count: int) -> None:
@@ -71,7 +78,7 @@ def _deal(feed: Feed, folder: Path, count: int) -> None:
             for offset in range(min(count, len(batch.keys))):
                 number = (rows + offset) % count
                 if number == len(writers):
-                    writers.append(stack.enter_context(native.writing(folder / _shard_name(number), overwrite=False)))
+                    writers.append(stack.enter_context(native.writing(folder / _shard_name(number))))
                 writers[number].add(batch.select(slice(offset, None, count)))
             rows, dim = rows + len(batch.keys), batch.vectors.shape[1]
         for number, writer in enumerate(writers):
@@ -81,7 +88,8 @@ def _deal(feed: Feed, folder: Path, count: int) -> None:
 
 
 @lru_cache(maxsize=2 * limits.SHARDS)
-def _opened(path: Path, identity: str, inode: int) -> NativeStore:
+def _opened(path: Path, identity: str, *_stamp: int) -> NativeStore:
+    """A file that has changed has another stamp, and so is opened again."""
     shard = NativeStore(path)
     if shard.manifest.get("shard") != identity:
         raise StoreError(
@@ -92,9 +100,10 @@ def _opened(path: Path, identity: str, inode: int) -> NativeStore:
 
 def _ask_shard(path: Path, identity: str, method: str, *arguments: Any, keep: bool = False) -> Any:
     """Call a method of one shard. Unless told to `keep` its pages, this process's memory stays flat."""
+    deadline.check()
     if not path.exists():
         raise StoreError(f"the shard {path} is missing", "every worker must see the folder at this path" * keep)
-    shard = _opened(path, identity, path.stat().st_ino)
+    shard = _opened(path, identity, *stamp(path))
     try:
         return getattr(shard, method)(*arguments)
     finally:
@@ -116,7 +125,9 @@ class ShardedStore(Store):
             self._count, self._rows, self._dim = (int(manifest[name]) for name in ("shards", "rows", "dim"))
         except (ValueError, KeyError, TypeError) as error:
             raise native.damaged(manifest_path, "it makes no sense") from error
-        sizes = self._ask("__len__", dict.fromkeys(range(min(self._count, limits.SHARDS)), ()))
+        numbers = range(min(self._count, limits.SHARDS))
+        self.files = [str(self._folder / name) for name in (MANIFEST, *map(_shard_name, numbers))]
+        sizes = self._ask("__len__", dict.fromkeys(numbers, ()))
         if not sizes or sum(sizes.values()) != self._rows:
             raise native.damaged(manifest_path, "its count of rows is not that of the shards")
 

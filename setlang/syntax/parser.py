@@ -11,7 +11,7 @@ import setlang_grammar
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 from lark.lark import PostLex
 
-from setlang import limits
+from setlang import deadline, limits
 from setlang.errors import LimitError, ParseError, Place, Source
 from setlang.syntax import nodes
 from setlang.syntax.quoting import unquote
@@ -78,6 +78,7 @@ class _LineJoiner(PostLex):
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         depth, previous = 0, ""
         for token in stream:
+            deadline.check()
             if token == "\n" and (depth or previous in _OPERATORS):
                 continue
             previous = token.type

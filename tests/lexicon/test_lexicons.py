@@ -65,9 +65,17 @@ def test_weat_follows_its_definition(ev):
     s = np.array([np.mean([w @ v for v in a]) - np.mean([w @ v for v in b]) for w in x + y])
     splits = [sum(split) >= s[:4].sum() - 1e-12 for split in combinations(s, 4)]
     result = ev.call("weat", *lists)
-    assert result["effect_size"] == pytest.approx((s[:4].mean() - s[4:].mean()) / s.std())
+    assert result["effect_size"] == pytest.approx((s[:4].mean() - s[4:].mean()) / s.std(ddof=1))
     assert result["p_value"] == np.mean(splits)
     assert ev.call("contrast", lists[0] + lists[1], *lists[2:]).scores == pytest.approx(s)
+
+
+def test_an_exact_p_value_with_sides_of_unequal_size(ev):
+    words = ev.store.words
+    x, y, a, b = words[900:907], words[1900:1903], words[2900:2905], words[3900:3905]
+    s = ev.call("contrast", x + y, a, b).scores
+    splits = [sum(split) >= sum(s[:7]) - 1e-12 for split in combinations(s, 7)]
+    assert ev.call("weat", x, y, a, b)["p_value"] == np.mean(splits)
 
 
 def test_sampled_p_values_are_seeded_and_near_the_exact_one(ev):

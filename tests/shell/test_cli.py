@@ -110,3 +110,23 @@ def test_tables_fit_and_align(width):
 def test_a_parameter_in_braces_is_the_word_that_was_typed(cli):
     Path("v.txt").write_text("a 1.0 0.0\n3.5 1.0 2.0\n3.50 2.0 1.0\n")
     assert cli("--vectors", "v.txt", "--param", "w=3.50", "-e", "words({$w}); $w * 2")[1] == '["3.50"]\n7\n'
+
+
+EARLY_INTERRUPT = """
+import runpy, signal, sys
+
+class Interrupter:
+    def find_spec(self, name, *_):
+        if name == sys.argv[1]:
+            signal.raise_signal(signal.SIGINT)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.meta_path.insert(0, Interrupter())
+runpy.run_module("setlang", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize("module", ["numpy", "lark", "setlang.errors"])
+def test_ctrl_c_while_starting_is_quiet(module):
+    done = subprocess.run([sys.executable, "-c", EARLY_INTERRUPT, module], capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (130, b"")

@@ -1,4 +1,7 @@
-"""Needs a server with pgvector: set SETLANG_POSTGRES to the URL of a database that tests may fill."""
+"""Needs a server with pgvector: set SETLANG_POSTGRES to the URL of a database that tests may fill.
+
+SETLANG_PGBOUNCER is the same database behind PgBouncer, in transaction mode with a pool of one.
+"""
 
 import os
 import traceback
@@ -11,7 +14,8 @@ from conftest import ROOT, assert_same_rankings, random_table
 
 import setlang
 from setlang import stores
-from setlang.errors import StoreError
+from setlang.errors import StoreError, TimeLimitError
+from setlang.files.guard import Replace
 from setlang.formats.batch import Batch
 from setlang.stores.conformance import StoreTests
 from setlang.stores.feed import Feed
@@ -28,7 +32,7 @@ WORDS, VECTORS = random_table(1500, 12)
 @pytest.fixture(autouse=True)
 def sql():
     with psycopg.connect(URL, autocommit=True) as connection:
-        connection.execute("CREATE EXTENSION IF NOT EXISTS vector; DROP SCHEMA IF EXISTS t CASCADE; CREATE SCHEMA t")
+        connection.execute("DROP SCHEMA IF EXISTS t CASCADE; CREATE SCHEMA t; CREATE EXTENSION IF NOT EXISTS vector")
         yield connection.execute
 
 
@@ -141,7 +145,7 @@ def test_import_is_one_transaction_and_never_overwrites_unasked(cli, sql):
         raise StoreError("cut short")
 
     with pytest.raises(StoreError, match="cut short"):
-        loading.write(Feed("test", failing()), url, overwrite=True)
+        loading.write(Feed("test", failing()), url, replace=Replace.OUTPUTS)
     assert sql("SELECT count(*) FROM pg_tables WHERE schemaname = 't'").fetchone() == (1,)
     assert cli("import", url, "-o", "copy.setv")[0] == 0
     original = setlang.Evaluator(ROOT / "tests/data/format-1.setv")
@@ -156,3 +160,45 @@ def test_any_primary_key_will_do(sql, offset):
     sql(f"CREATE TABLE t.own AS SELECT setlang_row + {offset} AS id, word, embedding FROM t.words ORDER BY 1")
     sql("ALTER TABLE t.own ADD PRIMARY KEY (id)")
     assert_same_rankings(stores.open(f"{URL}?table=t.own"), stores.from_array(WORDS, VECTORS))
+
+
+@pytest.mark.parametrize("limit", [[], ["--limit", 5]])
+def test_a_table_is_not_imported_onto_itself(cli, limit):
+    loaded()
+    other_spelling = URL.replace("postgresql:", "postgresql+psycopg:") + "?connect_timeout=9&table=t.words"
+    status, _, errors = cli("import", f"{URL}?table=t.words", "-o", other_spelling, "--force", *limit)
+    assert status == 1 and "read as a source" in errors
+    assert len(stores.open(other_spelling)) == len(WORDS)
+
+
+def test_names_past_63_bytes(cli):
+    name = quote("é" * 40)
+    url = f"{URL}?table=t.{name}&key={name}&vector=v{name}"
+    assert "63 bytes" in cli("import", ROOT / "examples/birds.txt", "-o", url)[2]
+    for form in (url, url.partition("&")[0]):
+        assert "heron" in stores.open(form)
+
+
+def test_a_timeout_reaches_the_server(sql):
+    loaded()
+    sql("CREATE VIEW t.slow AS SELECT * FROM t.words WHERE pg_sleep(setlang_row) IS NOT NULL")
+    ev = setlang.Evaluator(f"{URL}?table=t.words", timeout=1)
+    sql("ALTER TABLE t.words RENAME TO fast; ALTER VIEW t.slow RENAME TO words")
+    with pytest.raises(TimeLimitError):
+        ev.eval("nearest({w100})")
+
+
+def test_behind_a_pooler_nothing_outlives_a_transaction(sql, cli):
+    if not (pooled := os.environ.get("SETLANG_PGBOUNCER")):
+        pytest.skip("SETLANG_PGBOUNCER is not set")
+    # Where hosted databases keep it: off the search path.
+    sql("ALTER EXTENSION vector SET SCHEMA t")
+    url = f"{pooled}?table=t.words"
+    loading.write(Feed("test", [Batch(WORDS, VECTORS)]), url)
+    # The pool has one connection, so all of these clients share a session.
+    with psycopg.connect(pooled, autocommit=True, prepare_threshold=None) as neighbour:
+        for store in (stores.open(url), stores.open(url)):
+            assert_same_rankings(store, stores.from_array(WORDS, VECTORS))
+            assert neighbour.execute("SHOW search_path").fetchone() == ('"$user", public',)
+            assert neighbour.execute("SELECT * FROM pg_prepared_statements").fetchall() == []
+            neighbour.execute("DISCARD ALL")

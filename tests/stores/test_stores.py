@@ -19,6 +19,7 @@ from conftest import ROOT, random_table
 import setlang
 from setlang import stores
 from setlang.errors import SetlangError, StoreError
+from setlang.files.guard import Replace
 from setlang.formats.batch import Batch
 from setlang.stores import catalogue, native
 from setlang.stores.conformance import StoreTests
@@ -114,7 +115,7 @@ def test_a_full_disk_leaves_the_old_store(monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(SetlangError, match="No space left"):
-        written("v.setv", *random_table(100, 8), overwrite=True)
+        written("v.setv", *random_table(100, 8), replace=Replace.OUTPUTS)
     assert (os.listdir(), stores.open("v.setv").words) == (["v.setv"], ["old"])
 
 
@@ -126,7 +127,7 @@ from setlang.stores import feed, native
 def batches():
     yield feed.Batch(list(map(str, range(9999))), numpy.ones((9999, 9)))
     os.kill(os.getpid(), 9)
-native.write(feed.Feed("x", batches()), pathlib.Path("v.setv"), overwrite=True)
+native.write(feed.Feed("x", batches()), pathlib.Path("v.setv"), native.Replace.OUTPUTS)
 """
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == -signal.SIGKILL
     assert stores.open("v.setv").words == ["old"]
@@ -164,7 +165,7 @@ def test_fetch(cli, monkeypatch):
         checksum = hashlib.sha256((folder / "several_members.zip").read_bytes()).hexdigest()
         for name, file in {"birds": "several_members.zip", "wrong": "one_member.zip", "gone": "gone.zip"}.items():
             monkeypatch.setitem(
-                catalogue.CATALOGUE, name, catalogue.Download("", f"{url}/{file}", 1, checksum, "birds.4d.txt")
+                catalogue.CATALOGUE, name, catalogue.Download("", f"{url}/{file}", 1, "MIT", checksum, "birds.4d.txt")
             )
         assert "setlang fetch birds" in cli("-e", 'use "birds"')[2]
         assert cli("fetch", "birds")[0] == 0

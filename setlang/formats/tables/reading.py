@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from setlang.errors import SetlangError, quoted
-from setlang.files import explained
+from setlang.files.paths import explained
 from setlang.formats.archives import in_archive, is_archive
 from setlang.formats.decoding import open_as_text
 from setlang.formats.entries import Context, Entry, on_disk

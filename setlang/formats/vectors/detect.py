@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from setlang.errors import LimitError, SetlangError, quoted
-from setlang.files import explained
+from setlang.files.paths import explained
 from setlang.formats.archives import in_archive, is_archive
 from setlang.formats.batch import Batch
 from setlang.formats.entries import Context, Entry, in_folder, on_disk

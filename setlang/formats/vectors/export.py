@@ -12,7 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from setlang.errors import SetlangError
-from setlang.files import atomic
+from setlang.files.guard import Replace
+from setlang.files.writing import atomic
 from setlang.formats.batch import Batch
 from setlang.formats.remarks import Remarks
 from setlang.formats.tables.values import array_of, inferred
@@ -25,7 +26,7 @@ _OTHER_FORMATS = re.compile(
 )
 
 
-def export(batches: Iterable[Batch], path: Path, *, overwrite: bool = False) -> None:
+def export(batches: Iterable[Batch], path: Path, replace: Replace = Replace.NOTHING) -> None:
     """The file's name chooses the format."""
     suffix = path.suffix.lower()
     if _OTHER_FORMATS.fullmatch(suffix):
@@ -36,7 +37,7 @@ def export(batches: Iterable[Batch], path: Path, *, overwrite: bool = False) -> 
         )
     remarks = Remarks()
     # Both kinds of file begin with what is known only at the end: the count of rows, or the columns' types.
-    with atomic(path, overwrite=overwrite) as stream, tempfile.TemporaryFile(dir=path.parent) as spool:
+    with atomic(path, replace) as stream, tempfile.TemporaryFile(dir=path.parent) as spool:
         rows = map(_with_aliases_as_rows, batches)
         if suffix in _COLUMNAR:
             _write_columnar(rows, stream, spool, as_parquet=suffix in (".parquet", ".pq"))

@@ -15,7 +15,7 @@ from setlang.errors import SetlangError, counted, quoted
 from setlang.formats.batch import Batch
 from setlang.formats.entries import DOWNLOAD_AGAIN, Entry
 from setlang.formats.vectors import npy
-from setlang.formats.vectors.word_lists import labelled, parse_json, with_words, words_in_json
+from setlang.formats.vectors.word_lists import TOKENIZER, labelled, parse_json, with_words, words_in_json
 
 _TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2", "I8": "i1", "I32": "<i4", "I64": "<i8"}
 _INPUT_EMBEDDINGS = re.compile(
@@ -64,7 +64,7 @@ def read(files: list[Entry]) -> Iterator[Batch]:
         )
     entry, array = matrices[names[0]]
     blocks = (_from_bfloat16(block) if array.dtype == "<u2" else block for block in npy.blocks(entry, array))
-    count, tokenizer = array.shape[0], entry.beside("tokenizer.json")
+    count, tokenizer = array.shape[0], entry.beside(TOKENIZER)
     if names == ["embeddings"] and not {"mapping", "weights"}.isdisjoint(tensors):
         vectors = _model2vec_rows(
             entry, {name: np.concatenate([*npy.blocks(*found)]) for name, found in tensors.items()}

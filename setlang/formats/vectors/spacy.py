@@ -14,6 +14,8 @@ from setlang.formats.remarks import Remarks
 from setlang.formats.vectors import npy
 from setlang.formats.vectors.word_lists import parse_json
 
+# An md model has over 20 keys for each row, and an lg model two at most.
+_MOST_KEYS_A_ROW = 10
 # spaCy keys these strings by their number in its table of symbols, and not by their hash.
 _SYMBOL_RUNS = {
     1: """IS_ALPHA IS_ASCII IS_DIGIT IS_LOWER IS_PUNCT IS_SPACE IS_TITLE IS_UPPER LIKE_URL LIKE_NUM LIKE_EMAIL
@@ -49,13 +51,18 @@ def shared_rows(
 ) -> Iterator[Batch]:
     """Batches from keys that may share rows. A row is shown by its first key, in lower case if it has that too."""
     if not keys:
-        raise SetlangError(f"{label}: this spaCy model has no word vectors", "use an md or lg model that is not floret")
+        raise SetlangError(
+            f"{label}: this spaCy model has no word vectors",
+            "use an lg model that is not floret; setlang fetch lists some",
+        )
     by_row: dict[int, list[str]] = defaultdict(list)
     for key, row in keys:
         if key is not None:
             by_row[row].append(key)
     if nameless := len(keys) - sum(map(len, by_row.values())):
         remarks.add(f"left out {nameless:,} keys whose strings the model does not have")
+    if len(keys) > _MOST_KEYS_A_ROW * len(by_row):
+        remarks.add("its table is pruned, so most words have another word's vector; an lg model has their own")
     start = 0
     for block in blocks:
         used = [row for row in range(start, start + len(block)) if row in by_row]

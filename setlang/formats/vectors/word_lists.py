@@ -11,13 +11,14 @@ import numpy as np
 
 from setlang.algebra.arrays import Floats
 from setlang.errors import SetlangError, counted, quoted
-from setlang.files import explained
+from setlang.files.paths import explained
 from setlang.formats.batch import Batch
-from setlang.formats.entries import Entry, on_disk
+from setlang.formats.entries import Context, Entry, on_disk
 from setlang.formats.options import Options
 from setlang.formats.remarks import Remarks
 from setlang.formats.vectors import npy
 
+TOKENIZER = "tokenizer.json"
 _LIST_NAMES = r"(?:meta(?:data)?|words?|vocab(?:ulary)?|keys|labels|tokens|terms|names|ids)"
 _MATRIX_NAMES = r"vec(?:tor)?s?|tensors?|emb(?:edding)?s?|matrix"
 is_list_name = re.compile(rf"(?:^|[._-]){_LIST_NAMES}(?:\.\w+)*$", re.IGNORECASE).search
@@ -60,6 +61,24 @@ def labelled(matrix: Entry, count: int, blocks: Iterable[Floats]) -> Iterator[Ba
 
 def lists_beside(matrix: Entry) -> list[Entry]:
     """The files beside a matrix that fit best as its word list."""
+    found = _best_lists(matrix)
+    if not matrix.packed:
+        matrix.context.word_lists[str(Path(matrix.path).absolute())] = _names_of(found, matrix)
+    return found
+
+
+def names_of_lists(matrix: Path, options: Options) -> list[str]:
+    """What a `Context` would note now of the files beside a matrix."""
+    entry = on_disk(matrix, Context(options))
+    return _names_of(_best_lists(entry), entry)
+
+
+def _names_of(lists: list[Entry], matrix: Entry) -> list[str]:
+    # A model's tokenizer is preferred to any list.
+    return [entry.path.name for entry in (*lists, matrix.beside(TOKENIZER)) if entry]
+
+
+def _best_lists(matrix: Entry) -> list[Entry]:
     others = [one for one in matrix.neighbours() if one.path.parent == matrix.path.parent and one.path != matrix.path]
     stem = re.escape(matrix.path.name.partition(".")[0])
     renamed = re.sub(_MATRIX_NAMES, _LIST_NAMES, stem, count=1, flags=re.IGNORECASE)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from setlang import limits
-from setlang.algebra.arrays import Floats
+from setlang.algebra.arrays import Floats, unit_rows
 from setlang.engine.vocabulary import Members, Vocabulary, distinct
 from setlang.errors import SetlangError
 from setlang.language.builtins.sets import tidy
@@ -29,7 +29,8 @@ def contrast(session: Session, words: list[str], A: list[str], B: list[str]) -> 
     """Each word's mean cosine with A's words, less its mean cosine with B's. Neither list gains by being longer."""
     with session.reading() as executor:
         members = _members(executor.vocabulary, words, "words")
-        leanings = association.contrasts(executor.vocabulary.units(members), *_units(executor.vocabulary, A=A, B=B))
+        a, b = _units(executor.vocabulary, A=A, B=B)
+        leanings = executor.vocabulary.measured(members, lambda words: association.contrasts(unit_rows(words), a, b))
     return ranking(list(members.words), leanings.tolist())
 
 
@@ -45,7 +46,7 @@ def weat(
 ) -> dict[str, float]:
     """The word embedding association test: whether X leans to A, and away from B, more than Y does.
 
-    The effect size is the difference of the mean contrasts over the standard deviation of them all.
+    The effect size is the difference of the mean contrasts over the sample standard deviation of them all.
     The p-value is one-sided. It is exact if there are at most `permutations` ways to split the
     words, and is otherwise estimated from that many random splits.
     """

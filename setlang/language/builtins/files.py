@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from setlang.errors import KindError, SetlangError, warn
-from setlang.files import write_text
+from setlang.files.guard import Replace
+from setlang.files.writing import write_text
 from setlang.formats.liwc import dictionary_text, is_dictionary, read_dictionary
 from setlang.formats.options import options_from
 from setlang.formats.tables.writing import marked_for_excel
@@ -61,14 +62,13 @@ def _without_wildcards(session: Session, entries: list[str]) -> list[str]:
 
 
 @builtin('save(nearest({tea, coffee}), "drinks.csv")')
-def save(session: Session, value: Any, file: Path) -> None:
+def save(session: Session, value: Any, file: Path, replace: bool = False) -> None:
     """Write a value as .csv, .tsv, .json, .txt (one word a line) or a LIWC .dic, replacing the file atomically.
 
     A set is saved as its list of words, in which | unites, & intersects and ~ removes.
     In a .dic, each set of a list becomes a category.
+    A file that was read, and not written here, is replaced only if `replace` is true.
     """
-    if file.exists() and any(Path(source).exists() and file.samefile(source) for source in session.store.files):
-        raise SetlangError(f"{file} holds the vectors in use, so it is not replaced", argument="file")
     if isinstance(value, WordSet) and value.words and not value.members:
         warn("no listed word is in this set, so none is saved", "to save the words near it, use expand or nearest")
     suffix = file.suffix.lower()
@@ -89,7 +89,7 @@ def save(session: Session, value: Any, file: Path) -> None:
             "end it in .csv, .tsv, .json, .txt or .dic",
             argument="file",
         )
-    write_text(file, text)
+    write_text(file, text, Replace.INPUTS if replace else Replace.OUTPUTS)
 
 
 def _lines_of(value: Any, suffix: str) -> list[str]:

@@ -1,14 +1,15 @@
 """Ranking the vocabulary."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
+from setlang import deadline, limits
 from setlang.algebra.arrays import Rows, unit_rows
 from setlang.engine.executor import Executor
 from setlang.engine.filters import Condition, matching_rows
 from setlang.engine.top_words import EMBEDDED, NO_WORDS, Query, top_words
 from setlang.engine.vocabulary import Members
-from setlang.errors import SetlangError, did_you_mean, quoted, warn
+from setlang.errors import LimitError, SetlangError, did_you_mean, quoted, warn
 from setlang.language.builtins.sets import tidy
 from setlang.language.filters import Filter
 from setlang.language.functions import Count, builtin
@@ -45,10 +46,10 @@ def nearest(
     """
     subjects = S if isinstance(S, list) else [S]
     with session.reading() as executor:
+        candidates = _candidates(executor, among)
+        _check_size(len(subjects), k, executor.store if candidates is None else candidates.rows)
         queries = [_query(executor, subject, seeds) for subject in subjects]
-        found = top_words(
-            executor.vocabulary, queries, k, _candidates(executor, among), -math.inf if min is None else min
-        )
+        found = top_words(executor.vocabulary, queries, k, candidates, -math.inf if min is None else min)
         rankings = [
             _presented(executor.store, hits, show, _notes(subject, query.score))
             for subject, query, hits in zip(subjects, queries, found)
@@ -102,7 +103,17 @@ def where(
     return Filter((Condition(column, choices, min, max),))
 
 
+def _check_size(rankings: int, k: int, candidates: Sized) -> None:
+    """One ranking is bounded by the store."""
+    if rankings > 1 and rankings * k > limits.RANKED_ROWS and min(k, len(candidates)) > limits.RANKED_ROWS // rankings:
+        raise LimitError(
+            f"{rankings:,} rankings of {k:,} rows are past the limit of {limits.RANKED_ROWS:,} rows in all",
+            "lower k, or ask for fewer sets at a time",
+        )
+
+
 def _query(executor: Executor, subject: WordSet | Vector, seeds: bool) -> Query:
+    deadline.check()
     if isinstance(subject, WordSet):
         hidden = NO_WORDS if seeds else executor.vocabulary.seeds(subject.plan)
         return Query(executor.score(subject.plan), hidden)

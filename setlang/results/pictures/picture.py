@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from setlang.errors import SetlangError, warn
-from setlang.files import atomic
+from setlang.files.paths import user_path
+from setlang.files.writing import atomic
 from setlang.results.values import Summary
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ class Picture:
         return stream.getvalue()
 
     def save(self, file: Path | str) -> None:
-        file = Path(file)
+        file = user_path(file)
         if (kind := file.suffix[1:].lower()) not in _FORMATS:
             raise SetlangError(
                 f"cannot tell a picture format from the name {file.name}",

@@ -5,13 +5,15 @@ from pathlib import Path
 from urllib.parse import parse_qs
 
 from setlang.errors import SetlangError, counted
-from setlang.escaping import without_passwords
 from setlang.extras import require
+from setlang.files.guard import Replace
+from setlang.files.paths import user_path
+from setlang.passwords import scheme_of, without_passwords
 from setlang.shell.arguments import positive
 from setlang.shell.output import tell
 from setlang.stores import native, shards
 from setlang.stores.feed import Feed
-from setlang.stores.opening import POSTGRES_SCHEMES, scheme_of
+from setlang.stores.opening import is_postgres
 
 
 def add_destination_options(parser: argparse.ArgumentParser) -> None:
@@ -25,27 +27,31 @@ def add_destination_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace the destination if it exists")
 
 
-def destination_of(arguments: argparse.Namespace) -> str:
-    name = Path(arguments.source).stem
-    if scheme_of(arguments.source):
-        name = parse_qs(arguments.source.partition("?")[2]).get("table", ["vectors"])[-1]
-    destination: str = arguments.destination or name + ("-shards" if arguments.shards else native.SUFFIX)
-    if not scheme_of(destination) and Path(destination).resolve() == Path(arguments.source).resolve():
-        raise SetlangError(f"{destination} is the source itself", "choose another name with -o")
-    return destination
+def replacing(arguments: argparse.Namespace) -> Replace:
+    return Replace.OUTPUTS if arguments.force else Replace.NOTHING
 
 
-def write(feed: Feed, destination: str, arguments: argparse.Namespace) -> None:
-    scheme = scheme_of(destination)
-    if scheme and (scheme not in POSTGRES_SCHEMES or arguments.shards):
+def destination_of(arguments: argparse.Namespace) -> Path | str:
+    """A path, or the URL of a table."""
+    if arguments.destination is None:
+        tables = parse_qs(arguments.source.partition("?")[2]).get("table", ["vectors"])
+        name = Path(tables[-1]).name if scheme_of(arguments.source) else user_path(arguments.source).stem
+        return Path(name + ("-shards" if arguments.shards else native.SUFFIX))
+    if (scheme := scheme_of(arguments.destination)) is None:
+        return user_path(arguments.destination)
+    if not is_postgres(scheme) or arguments.shards:
         raise SetlangError(f"cannot write {'shards' if arguments.shards else 'a store'} to a {scheme}:// address")
-    if scheme:
+    return str(arguments.destination)
+
+
+def write(feed: Feed, destination: Path | str, arguments: argparse.Namespace) -> None:
+    if isinstance(destination, str):
         require("postgres")
         from setlang.stores.postgres import loading
 
-        loading.write(feed, destination, overwrite=arguments.force)
+        loading.write(feed, destination, replacing(arguments))
     elif arguments.shards:
-        shards.write(feed, Path(destination), arguments.shards, overwrite=arguments.force)
+        shards.write(feed, destination, arguments.shards, replacing(arguments))
     else:
-        native.write(feed, Path(destination), overwrite=arguments.force)
-    tell("note", f"wrote {counted(feed.count, 'vector')} to {without_passwords(destination)}")
+        native.write(feed, destination, replacing(arguments))
+    tell("note", f"wrote {counted(feed.count, 'vector')} to {without_passwords(str(destination))}")

@@ -1,9 +1,9 @@
 """`setlang evaluate`."""
 
 import argparse
-from pathlib import Path
 
 from setlang.evaluation import concepts, sts
+from setlang.files.paths import user_path
 from setlang.shell.arguments import add_evaluator_options, evaluator_from, positive, table_options
 from setlang.shell.output import Printer
 
@@ -14,7 +14,7 @@ def configure_evaluate(parser: argparse.ArgumentParser) -> None:
     retrieval.add_argument(
         "paths",
         nargs="+",
-        type=Path,
+        type=user_path,
         metavar="PATH",
         help="tables with the columns set and word, which are pooled",
     )
@@ -34,14 +34,14 @@ def configure_evaluate(parser: argparse.ArgumentParser) -> None:
     )
     candidates.add_argument(
         "--candidates",
-        type=Path,
+        type=user_path,
         metavar="FILE",
         help="further words to rank (default: NAME.vocab.txt, if it is there)",
     )
     sentences = protocols.add_parser("sts", help="how well sentence similarity agrees with people")
     sentences.add_argument(
         "path",
-        type=Path,
+        type=user_path,
         metavar="PATH",
         help="a TSV of score, text, text; or a folder of them, or of such folders",
     )

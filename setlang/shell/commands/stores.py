@@ -1,13 +1,12 @@
 """The commands that get, convert and describe vectors: `fetch`, `import`, `export`, `info` and `cache`."""
 
 import argparse
-from pathlib import Path
 
 from setlang import stores
-from setlang.files import cache_folder
+from setlang.files.paths import cache_folder, user_path
 from setlang.results.values import Table
 from setlang.shell.arguments import add_format_option, add_reading_options, reading_options
-from setlang.shell.commands.destinations import add_destination_options, destination_of, write
+from setlang.shell.commands.destinations import add_destination_options, destination_of, replacing, write
 from setlang.shell.facts import store_facts
 from setlang.shell.output import Printer, tell
 from setlang.stores import cache
@@ -27,12 +26,14 @@ def run_fetch(arguments: argparse.Namespace) -> None:
             "name": list(CATALOGUE),
             "MB": [download.megabytes for download in downloads],
             "fetched": ["yes" if download.path.exists() else "no" for download in downloads],
+            "licence": [download.licence for download in downloads],
             "description": [download.description for download in downloads],
         }
         Printer(arguments.format).show(Table(listing))
         return
     fetch(arguments.name)
     store = stores.open(arguments.name)
+    tell("note", f"the licence of {arguments.name} is {CATALOGUE[arguments.name].licence}")
     tell("note", f'{len(store):,} vectors are ready: use "{arguments.name}", or --vectors {arguments.name}')
 
 
@@ -54,7 +55,7 @@ def configure_export(parser: argparse.ArgumentParser) -> None:
         "-o",
         dest="destination",
         metavar="FILE",
-        type=Path,
+        type=user_path,
         required=True,
         help="a .parquet or .feather file, or one for word2vec text",
     )
@@ -66,7 +67,7 @@ def run_export(arguments: argparse.Namespace) -> None:
     from setlang.formats.vectors.export import export
 
     with open_feed(arguments.source, **reading_options(arguments)) as feed:
-        export(feed, arguments.destination, overwrite=arguments.force)
+        export(feed, arguments.destination, replacing(arguments))
 
 
 def configure_info(parser: argparse.ArgumentParser) -> None:

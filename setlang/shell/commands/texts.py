@@ -1,12 +1,12 @@
 """The commands that take a table of texts: `embed` and `similarity`."""
 
 import argparse
-from pathlib import Path
 from typing import get_args
 
 from setlang.documents.embedding import document_feed
 from setlang.documents.encoder import Encoder
 from setlang.errors import SetlangError, quoted
+from setlang.files.paths import user_path
 from setlang.formats.tables.columns import Columns
 from setlang.formats.tables.reading import read_table
 from setlang.results.values import Table, joined
@@ -37,7 +37,7 @@ def configure_embed(parser: argparse.ArgumentParser) -> None:
 
 
 def run_embed(arguments: argparse.Namespace) -> None:
-    path, destination = Path(arguments.source), destination_of(arguments)
+    path, destination = user_path(arguments.source), destination_of(arguments)
     table = read_table(path, [] if arguments.column is None else [arguments.column], table_options(arguments))
     key = table.named(arguments.column)
     shown = [table.named(column(name)) for name in arguments.show.split(",")] if arguments.show else []
@@ -51,7 +51,7 @@ def run_embed(arguments: argparse.Namespace) -> None:
 
 def configure_similarity(parser: argparse.ArgumentParser) -> None:
     switch = argparse.BooleanOptionalAction
-    parser.add_argument("file", metavar="FILE", type=Path, help="a table with two texts a row")
+    parser.add_argument("file", metavar="FILE", type=user_path, help="a table with two texts a row")
     parser.add_argument(
         "--columns", nargs=2, metavar="NAME", type=column, default=[], help="the two columns of text, by name or number"
     )

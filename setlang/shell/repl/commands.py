@@ -8,11 +8,14 @@ from typing import Any, NamedTuple, Protocol
 
 from setlang.errors import SetlangError, did_you_mean
 from setlang.evaluator import Evaluator
-from setlang.files import user_path, write_text
+from setlang.files.guard import Replace
+from setlang.files.paths import user_path
+from setlang.files.writing import write_text
 from setlang.language.operators import TOPICS, Topic
 from setlang.language.session import Session
 from setlang.language.sets import WordSet
 from setlang.language.values import kind_of
+from setlang.passwords import without_passwords
 from setlang.plans.printing import plan_text
 from setlang.results.display import value_text
 from setlang.results.values import Summary, Table
@@ -61,7 +64,8 @@ def dispatch(shell: Shell, line: str) -> None:
         raise SetlangError(f"there is no command :{name}", did_you_mean(name, COMMANDS), ":help lists the commands")
     if rest.strip() and not COMMANDS[matches[0]].takes:
         raise SetlangError(f":{matches[0]} takes nothing after it")
-    COMMANDS[matches[0]].run(shell, rest.strip())
+    with shell.evaluator.session.inputs.guarded():
+        COMMANDS[matches[0]].run(shell, rest.strip())
 
 
 def help_topics(session: Session) -> dict[str, str]:
@@ -113,10 +117,11 @@ def _names(shell: Shell, _: str) -> None:
     def meaning_of(value: Any) -> str:
         if isinstance(value, WordSet):
             return plan_text(value.plan, labels, 8)
-        return kind_of(value) if isinstance(value, Table) else value_text(value)[:200]
+        return kind_of(value) if isinstance(value, Table) else without_passwords(value_text(value))[:200]
 
     meanings = {name: meaning_of(value) for name, value in session.names.items() if name != "_"}
-    rows = [*meanings.items(), *((function.usage, "a function") for function in session.functions.values())]
+    usages = [without_passwords(function.usage) for function in session.functions.values()]
+    rows = [*meanings.items(), *((usage, "a function") for usage in usages)]
     if rows:
         shell.printer.show(Table({"name": [name for name, _ in rows], "value": [meaning for _, meaning in rows]}))
     else:
@@ -156,7 +161,9 @@ def _save(shell: Shell, argument: str) -> None:
     if not name:
         raise SetlangError(":save needs a file", "write :save work.setq")
     path = _path(name) if _path(name).suffix else _path(name).with_suffix(".setq")
-    write_text(path, shell.transcript.script(path), overwrite=bool(forced) or path in shell.saved)
+    write_text(
+        path, shell.transcript.script(path), Replace.INPUTS if forced or path in shell.saved else Replace.NOTHING
+    )
     shell.saved.add(path)
     tell("note", f"saved; replay it with: setlang {path}")
 

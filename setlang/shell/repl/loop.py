@@ -8,8 +8,8 @@ from typing import Any
 
 import setlang
 from setlang.errors import SetlangError
-from setlang.escaping import without_passwords
 from setlang.evaluator import Evaluator
+from setlang.passwords import without_passwords
 from setlang.shell.output import Printer, tell
 from setlang.shell.repl import commands
 from setlang.shell.repl.completion import SetlangCompleter

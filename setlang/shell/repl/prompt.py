@@ -14,7 +14,8 @@ from prompt_toolkit.lexers import PygmentsLexer
 from prompt_toolkit.styles import Style
 
 from setlang.errors import IncompleteInput, SetlangError
-from setlang.escaping import printable, without_passwords
+from setlang.escaping import printable
+from setlang.passwords import without_passwords
 from setlang.shell.lexer import SetlangLexer
 from setlang.shell.repl.completion import SetlangCompleter
 from setlang.shell.repl.position import position_after

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from setlang.escaping import without_passwords
-from setlang.files import user_path
+from setlang.files.paths import user_path
 from setlang.language.session import Session
+from setlang.passwords import without_passwords
 from setlang.stores.opening import STARTER_NAME, is_name
 from setlang.syntax import nodes
 from setlang.syntax.parser import parse

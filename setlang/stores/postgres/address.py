@@ -1,6 +1,6 @@
 """Splits a URL into a connection and a table, and turns the driver's errors into ours."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote
@@ -9,16 +9,24 @@ import psycopg
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 
+from setlang import deadline
 from setlang.errors import StoreError
-from setlang.escaping import without_passwords
+from setlang.passwords import without_passwords
 
 _OURS = ("table", "key", "vector", "row")
 _FORM = "write postgresql://USER@HOST/DATABASE?table=NAME"
 # Hosted databases often keep extensions in a schema that is not on the search path.
-_FIND_PGVECTOR = """
-    SELECT set_config('search_path', current_setting('search_path') || ', ' || extnamespace::regnamespace, false)
+FIND_PGVECTOR = """
+    SELECT set_config('search_path', current_setting('search_path') || ', ' || extnamespace::regnamespace, true)
     FROM pg_extension WHERE extname = 'vector'
 """
+_IDENTITY = "SELECT to_regclass(%s)::oid, current_database(), pg_postmaster_start_time()"
+_NAME_BYTES = 63
+
+
+def as_stored(name: str) -> str:
+    """PostgreSQL cuts a long name short."""
+    return name.encode(errors="replace")[:_NAME_BYTES].decode(errors="ignore")
 
 
 class Address:
@@ -50,17 +58,21 @@ class Address:
         return f"Address({self.name!r})"
 
     def connect(self) -> psycopg.Connection[Any]:
-        connection = psycopg.connect(
-            **{"connect_timeout": 10, "client_encoding": "utf8", **self._settings}, autocommit=True
-        )
-        connection.execute(_FIND_PGVECTOR)
-        return connection
+        # A pooler such as PgBouncer hands the session to others between transactions, so nothing may outlive one.
+        settings = {"connect_timeout": 10, "client_encoding": "utf8", **self._settings}
+        return psycopg.connect(**settings, autocommit=True, prepare_threshold=None)
+
+    def identity(self, connection: psycopg.Connection[Any]) -> Hashable:
+        """The same for every URL that reaches this table, or None if there is no table."""
+        found = connection.execute(_IDENTITY, [self.table.as_string(connection)]).fetchall()[0]
+        return found if found[0] else None
 
     @contextmanager
     def explained(self) -> Iterator[None]:
         try:
             yield
         except (psycopg.Error, UnicodeError) as error:
+            deadline.check()
             reason = " ".join(str(error).split())
             lost = isinstance(error, psycopg.OperationalError)
             what = "no connection to" if lost else "an error from"

@@ -8,14 +8,14 @@ import numpy as np
 from psycopg import sql
 
 from setlang.errors import StoreError, quoted
-from setlang.files import already_exists
+from setlang.files.guard import Replace, check_table
 from setlang.stores.feed import Feed
 from setlang.stores.postgres import wire
-from setlang.stores.postgres.address import Address
+from setlang.stores.postgres.address import FIND_PGVECTOR, Address, as_stored
 from setlang.stores.postgres.schema import ALIASES
 
 
-def write(feed: Feed, url: str, *, overwrite: bool = False) -> None:
+def write(feed: Feed, url: str, replace: Replace = Replace.NOTHING) -> None:
     address = Address(url)
     batches = iter(feed)
     first = next(batches)
@@ -30,8 +30,10 @@ def write(feed: Feed, url: str, *, overwrite: bool = False) -> None:
             f"the rows already have a column {quoted(taken)}",
             "choose other names with &key=NAME and &vector=NAME",
         )
+    if cut_short := [name for name in (*columns, *traits.columns) if as_stored(name) != name]:
+        feed.remarks.add("cut the names of columns to the 63 bytes that PostgreSQL keeps", *cut_short)
     columns |= dict.fromkeys(traits.columns, "text")
-    # Loading under another name lets a table be replaced from itself, and keeps it readable meanwhile.
+    # Loading under another name keeps the old table readable meanwhile.
     *schema_name, name = address.choices["table"].split(".", 1)
     names = {
         "table": address.table,
@@ -49,10 +51,10 @@ def write(feed: Feed, url: str, *, overwrite: bool = False) -> None:
         def run(statement: str) -> None:
             connection.execute(sql.SQL(statement).format(**names))
 
-        exists = connection.execute("SELECT to_regclass(%s)", [address.table.as_string(connection)]).fetchall()[0][0]
-        if exists and not overwrite:
-            raise already_exists(address.name)
+        if exists := address.identity(connection):
+            check_table(exists, address.name, replace)
         run("CREATE EXTENSION IF NOT EXISTS vector")
+        run(FIND_PGVECTOR)
         run("CREATE TABLE {new} ({columns})")
         count = 0
         with connection.cursor().copy(sql.SQL("COPY {new} FROM STDIN (FORMAT BINARY)").format(**names)) as copy:
@@ -77,6 +79,8 @@ def write(feed: Feed, url: str, *, overwrite: bool = False) -> None:
                     has_aliases = has_aliases or bool(aliases)
                 count += len(batch.keys)
         if exists:
+            # Dropping waits for every reader, and later readers wait behind it.
+            run("SET LOCAL lock_timeout = '30s'")
             run("DROP TABLE {table}")
         run("ALTER TABLE {new} RENAME TO {name}")
         run("ALTER TABLE {table} ADD PRIMARY KEY ({row})")

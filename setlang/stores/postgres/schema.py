@@ -10,7 +10,7 @@ from psycopg import sql
 from setlang.errors import StoreError, quoted
 from setlang.formats.options import Options
 from setlang.formats.vectors.roles import SURE_KEY_NAMES
-from setlang.stores.postgres.address import Address
+from setlang.stores.postgres.address import Address, as_stored
 from setlang.stores.protocol import ROW_NUMBERS, Traits
 
 ALIASES = "setlang_aliases"
@@ -45,7 +45,7 @@ def inspect(connection: psycopg.Connection[Any], address: Address, options: Opti
     relation, comment = found[0][3:]
 
     def choose(role: str, wanted: str | None, fitting: list[str], likely: list[str]) -> str:
-        candidates = likely if wanted is None else [name for name in fitting if name == wanted]
+        candidates = likely if wanted is None else [name for name in fitting if name == as_stored(wanted)]
         if len(candidates) != 1:
             fault = (
                 f"cannot tell which column is the {role}" if wanted is None else f'there is no {role} column "{wanted}"'
@@ -88,9 +88,8 @@ def inspect(connection: psycopg.Connection[Any], address: Address, options: Opti
         row = None
 
     columns = [name for name in others if name != key and not (remembered and name == row)]
-    traits = Traits(
-        remembered.get("encoder"), columns, [name for name in remembered.get("shown", ()) if name in columns]
-    )
+    shown = [name for name in map(as_stored, remembered.get("shown", ())) if name in columns]
+    traits = Traits(remembered.get("encoder"), columns, shown)
     return Schema(key, vector, row, types[vector] == "halfvec", ALIASES in types, traits)
 
 

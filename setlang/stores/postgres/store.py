@@ -1,5 +1,6 @@
 """A table of a PostgreSQL database as a store. Every query is one read-only transaction."""
 
+import math
 import os
 import threading
 import weakref
@@ -11,19 +12,23 @@ import numpy as np
 import psycopg
 from psycopg import sql
 
+from setlang import deadline
 from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import StoreError
+from setlang.files.guard import note_read
 from setlang.formats.options import Options
 from setlang.scan.scores import Combination, Side
 from setlang.scan.search import Hits, Search, best_of
 from setlang.stores.postgres import schema, wire
-from setlang.stores.postgres.address import Address
+from setlang.stores.postgres.address import FIND_PGVECTOR, Address
 from setlang.stores.protocol import Store
 
 # pgvector sums products in float32. Outside these lengths that overflows or vanishes.
 _SAFE_LENGTHS = "BETWEEN 1e-15 AND 1e15"
 _SPARE_CANDIDATES = 30
 _MOST_CANDIDATES = 50_000
+# In seconds: PostgreSQL holds a timeout as 32 bits of milliseconds.
+_LONGEST_TIMEOUT = 2_000_000
 
 
 class PostgresStore(Store):
@@ -43,6 +48,7 @@ class PostgresStore(Store):
         with self.snapshot():
             assert self._connection is not None
             self._schema = schema.inspect(self._connection, self._address, options)
+            note_read(self._address.identity(self._connection))
             self._names, self.traits = schema.names_for(self._address, self._schema), self._schema.traits
             first = self._fetch("SELECT vector_dims({vector}) FROM {table} WHERE {usable} LIMIT 1")
         if not first:
@@ -60,10 +66,7 @@ class PostgresStore(Store):
                 weakref.finalize(self, _close, self._connection, self._process)
             self._in_query = True
             try:
-                # Compiling a one-off expression takes longer than it saves.
-                self._connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off")
-                # The snapshot's text changes whenever any transaction has committed.
-                version = self._connection.execute("SELECT pg_current_snapshot()::text").fetchone()
+                version = self._begin(self._connection)
                 if version != self._version:
                     self._version, self._known = version, {}
                 yield version
@@ -72,13 +75,24 @@ class PostgresStore(Store):
                 with suppress(psycopg.Error):
                     self._connection.execute("ROLLBACK")
 
+    @staticmethod
+    def _begin(connection: psycopg.Connection[Any]) -> Hashable:
+        """Start a transaction, and give a value that changes whenever any other has committed."""
+        # Compiling a one-off expression takes longer than it saves.
+        statements = ["BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", "SET LOCAL jit = off", FIND_PGVECTOR]
+        if (seconds := deadline.seconds_left()) < _LONGEST_TIMEOUT:
+            statements.append(f"SET LOCAL statement_timeout = {max(1, math.ceil(1000 * seconds))}")
+        connection.execute(";".join(statements))
+        return connection.execute("SELECT pg_current_snapshot()::text").fetchone()
+
     def _fetch(self, query: str, *values: object, **names: sql.Composable) -> list[Any]:
+        deadline.check()
         with self.snapshot():
             assert self._connection is not None
             # A raw cursor takes $1 for a value, so a % in an identifier is only a character.
             with psycopg.RawCursor(self._connection) as cursor:
                 composed = sql.SQL(query).format(**self._names, **names)
-                return cursor.execute(composed, values, binary=True, prepare=False).fetchall()
+                return cursor.execute(composed, values, binary=True).fetchall()
 
     def _cells_at(self, cell: sql.Composable, rows: Rows) -> list[Any]:
         wanted = rows.tolist()

@@ -1,4 +1,4 @@
-"""Reading text, writing atomically, and where setlang keeps its own files."""
+"""Paths as people give them, reading text, and where setlang keeps its own files."""
 
 import hashlib
 import json
@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import TextIO
 
 from setlang.errors import SetlangError
+from setlang.passwords import is_address
 
 
 def cache_folder() -> Path:
@@ -45,6 +46,12 @@ def user_path(name: str | os.PathLike[str]) -> Path:
     """A path as a person gives it, with ~ for their home."""
     if not isinstance(name, str | os.PathLike):
         raise SetlangError(f"a path must be a string, not {name!r:.40}")
+    if is_address(os.fspath(name)):
+        # It is not quoted, since it may hold a password in any form.
+        raise SetlangError(
+            "this is a URL or a connection string, where a file is needed",
+            "use, --vectors and import take a database as postgresql://USER@HOST/DATABASE?table=NAME",
+        )
     if re.search("[\0\ud800-\udc7f\udd00-\udfff]", os.fspath(name)):
         raise SetlangError("this path has a character that no file name can")
     return Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser raises on "~nobody"
@@ -54,49 +61,3 @@ def user_path(name: str | os.PathLike[str]) -> Path:
 def open_text(path: Path) -> Iterator[TextIO]:
     with explained("read", path), path.open(encoding="utf-8-sig") as stream:
         yield stream
-
-
-def partial_name(path: Path) -> Path:
-    """A fresh hidden name beside the path, for work that is not yet whole."""
-    return path.with_name(f".{path.name[:100]}.{os.urandom(6).hex()}.part")
-
-
-def already_exists(path: object) -> SetlangError:
-    return SetlangError(f"{path} already exists", "choose another name, or pass --force to replace it")
-
-
-@contextmanager
-def atomic(path: Path, *, overwrite: bool = True) -> Iterator[BinaryIO]:
-    """Write a file that appears whole or not at all."""
-    if not overwrite and path.exists():
-        raise already_exists(path)
-    with explained("write", path):
-        target = path.resolve()
-        if target.exists() and not target.is_file():
-            raise SetlangError(f"cannot write {path}: it is not a regular file")
-        partial = partial_name(target)
-        try:
-            with partial.open("xb") as stream:
-                if target.exists():
-                    partial.chmod(target.stat().st_mode)
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
-            if not overwrite:
-                _claim(target)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-
-
-def _claim(path: Path) -> None:
-    # Of two writers that both found the name free, only one can create it.
-    try:
-        path.touch(exist_ok=False)
-    except FileExistsError:
-        raise already_exists(path) from None
-
-
-def write_text(path: Path, text: str, *, overwrite: bool = True) -> None:
-    with atomic(path, overwrite=overwrite) as stream:
-        stream.write(text.encode(errors="backslashreplace"))

@@ -1,0 +1,1 @@
+"""Paths, and writing that loses nothing."""
