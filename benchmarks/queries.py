@@ -166,6 +166,11 @@ def cases(table):
         "similarity": ("similarity($s, $t)", {"gensim": lambda p: kv.n_similarity(p["s"].split(), p["t"].split())}),
         "compare": ("compare($s, $t)", {}),
         "score": ("score([$s, $t], {$a})", {}),
+        "axis": ("axis($a, $b)", {}),
+        "entries": ("entries({$a} | {$b})", {}),
+        "sort": ("sort(contrast($c, $a, $b))", {}),
+        "keep": ('keep(contrast($c, $a, $b), where("score", min=0))', {}),
+        "summary": ("summary(contrast($c, $a, $b))", {}),
         "where": ('where("price", max=50)', {}),
         "save": ('save($c, "ours.csv")', {"csv": lambda p: _write_csv(p["c"])}),
         "read": ('read("ours.csv")', {"csv": lambda p: list(csv.reader(Path("ours.csv").read_text().splitlines()))}),
@@ -205,12 +210,34 @@ def texts(table):
             ],
             an_SVD_a_pair=svd_a_pair,
         )
+
+
+def scoring(table):
+    from empath import Empath
+
+    heading("Scoring 100,000 texts, on the full table")
+    empath = Empath()
+    names = list(empath.cats)[:70]
+    empath.cats = {name: empath.cats[name] for name in names}
+    one, texts = {names[0]: empath.cats[names[0]]}, lambda: [sentence() for _ in range(100_000)]
+
+    def scorer(measure, method="soft"):
+        return lambda given: table.ev.call("score", given, measure, method=method)
+
+    for method in ("soft", "count"):
+        compare(f"70 categories, {method}", texts, scorer(empath.cats, method), one_category=scorer(one, method))
     compare(
-        "score, 100,000 texts",
-        lambda: {"texts": [sentence() for _ in range(100_000)], "a": seeds(200)},
-        lambda given: table.ev.eval("score($texts, {$a})", given),
-        gensim_mean_vector=lambda given: (
-            np.array([table.gensim.get_mean_vector(text.split()) for text in given["texts"]])
-            @ table.of(given["a"]).mean(0)
+        "70 categories, count, 2,000 texts",
+        lambda: [sentence() for _ in range(2000)],
+        scorer(empath.cats, "count"),
+        Empath=lambda given: [empath.analyze(text, normalize=True) for text in given],
+    )
+    scale = table.ev.call("axis", seeds(5), seeds(5))
+    compare(
+        "a scale",
+        texts,
+        scorer(scale),
+        gensim_mean_vectors=lambda given: (
+            np.array([table.gensim.get_mean_vector(text.split()) for text in given]) @ np.asarray(scale)
         ),
     )

@@ -18,9 +18,10 @@ from statistics import geometric_mean
 import setlang
 from setlang.evaluation import concepts
 from setlang.files.paths import cache_folder
-from setlang.similarity.tokens import split_words
 from setlang.stores import native
 from setlang.stores.feed import feed_of
+from setlang.texts.compounds import plain_words
+from setlang.texts.splitting import split_texts
 
 FAMILIES = {
     "LDA-1k": ["lda-1k.tsv"],
@@ -44,7 +45,7 @@ def small_model(speeches):
     csv.field_size_limit(1 << 30)
     with gzip.open(speeches, "rt", encoding="utf-8", newline="") as stream:
         texts = [row["text"].lower() for row in csv.DictReader(stream)]
-    sentences = [split_words(sentence) for text in texts for sentence in re.split(r"(?<=[.!?])\s+", text)]
+    sentences = plain_words(split_texts(re.split(r"(?<=[.!?])\s+|\0", "\0".join(texts))), None).as_lists()
     return setlang.stores.open(Word2Vec(sentences, workers=1, seed=1).wv)
 
 

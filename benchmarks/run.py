@@ -1,6 +1,6 @@
 """Times setlang beside its peers, and prints Markdown. A ratio is the peer's figure over ours.
 
-pip install ".[all,dev]" gensim faiss-cpu ipython
+pip install ".[all,dev]" gensim empath faiss-cpu ipython
 setlang fetch en_core_web_lg
 python benchmarks/run.py
 """
@@ -17,6 +17,7 @@ SECTIONS = [
     "graded",
     "shapes",
     "texts",
+    "scoring",
     "start",
     "repl",
     "encoder",
@@ -66,6 +67,7 @@ def main():
         ),
         "shapes": lambda: queries.shapes(full()),
         "texts": lambda: queries.texts(full()),
+        "scoring": lambda: queries.scoring(full()),
         "start": lambda: processes.first_answer(full()),
         "repl": lambda: processes.repl(full()),
         "encoder": processes.encoder,

@@ -18,6 +18,7 @@ from setlang.language.interpreter import Interpreter, Listener
 from setlang.language.operators import is_number
 from setlang.language.session import Session
 from setlang.language.sets import WordSet
+from setlang.language.values import named
 
 HostFunction = TypeVar("HostFunction", bound=Callable[..., Any])
 
@@ -69,9 +70,13 @@ class Evaluator:
             raise KindError(f"params must map names to values, not be a {type(params).__name__}")
         return Interpreter(
             self.session,
-            {name: adopt(value, self.session) for name, value in ({} if params is None else params).items()},
+            {name: self._parameter(name, value) for name, value in ({} if params is None else params).items()},
             listener,
         )
+
+    def _parameter(self, name: str, value: Any) -> Any:
+        adopted = adopt(value, self.session)
+        return adopted if getattr(adopted, "name", None) else named(adopted, name)
 
     def call(self, function: str, /, *arguments: Any, **keywords: Any) -> Any:
         """Call a builtin with Python values, as in `ev.call("weat", X, Y, A, B)`."""
@@ -120,7 +125,7 @@ class Evaluator:
         return self.session.names[name]
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self.session.names[name] = adopt(value, self.session)
+        self.session.names[name] = named(adopt(value, self.session), name)
 
     def __contains__(self, name: str) -> bool:
         return name in self.session.names

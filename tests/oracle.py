@@ -88,17 +88,26 @@ def graded_membership(fits):
     return (1 + np.sin(np.arctan((fits - 0.3) / 0.2))) / 2
 
 
-def default_similarity(frequent, vectors_of, a, b):
+def default_similarity(frequent, store, a, b):
     """Recall and precision for two lists of words, as docs/sentences.md gives them, in an English store."""
     zipf = 1 / np.arange(1, len(frequent) + 1)
     probabilities = dict(zip(frequent, zipf / zipf.sum()))
-    common = vectors_of(frequent[:5000]).astype(float)
+    common = store.vectors(frequent[:5000]).astype(float)
     moment = (common.T * zipf[:5000]) @ common / zipf[:5000].sum()
     energies, axes = np.linalg.eigh(moment)
     dim = len(moment)
 
+    def blended(word):
+        stem = next(
+            (word.removesuffix(end) for end in ("ies", "ied", "ing", "ed", "es", "s") if word[2:].endswith(end)), ""
+        )
+        bases = [base for base in (stem, stem + "e", stem[:-1], stem + "y") if stem and base in probabilities]
+        own, *others = store.vectors([word, *bases])
+        cosines = [unit(own[None])[0] @ unit(other[None])[0] for other in others]
+        return (own + others[np.argmax(cosines)]) / 2 if max(cosines, default=0) > 0.5 else own
+
     def tokens(words):
-        whitened = vectors_of(words) @ axes / np.sqrt(energies + 0.03 * energies.mean())
+        whitened = np.array([blended(word) for word in words]) @ axes / np.sqrt(energies + 0.03 * energies.mean())
         rarity = np.array([3e-4 / (3e-4 + probabilities[word]) for word in words])
         return unit(whitened) * np.sqrt(rarity * np.linalg.norm(whitened, axis=1))[:, None]
 

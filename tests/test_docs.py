@@ -79,10 +79,12 @@ def test_the_gensim_table(ev):
         assert (ev.eval(f'use "starter"; {source}') is None) == source.startswith("use ")
 
 
-@pytest.mark.parametrize("name", ["royalty.setq", "paper.setq", "lexicon/economic_anxiety.setq"])
+@pytest.mark.parametrize("name", ["royalty.setq", "paper.setq", "lexicon/economic_anxiety.setq", "lexicon/study.setq"])
 def test_example_script(cli, name):
+    if not is_available("setq", Path("examples", name).read_text()):
+        pytest.skip("it needs an extra")
     status, output, errors = cli(Path("examples", name))
-    assert status == 0 and "score" in output and "warning" not in errors
+    assert status == 0 and "0." in output and "warning" not in errors
 
 
 def test_the_python_example(capsys):

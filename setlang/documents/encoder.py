@@ -20,9 +20,9 @@ from setlang.errors import SetlangError, warn
 from setlang.extras import require
 from setlang.files.paths import cache_folder, user_path
 from setlang.parallel import slices
-from setlang.similarity.tokens import Tokens
-from setlang.similarity.weights import rarity, weighed
+from setlang.similarity.tokens import RARE, Tokens, weighed
 from setlang.stores import frequency
+from setlang.texts.weights import rarity
 
 SHRINKAGE = 10.0
 _TOKENS_IN_BATCH = 2048
@@ -167,7 +167,7 @@ class Encoder:
             )
         return unit_rows(sums).astype(np.float32)
 
-    def tokens(self, texts: Sequence[str]) -> Tokens:
+    def tokens(self, texts: Sequence[str], *, as_in_paper: bool = True) -> Tokens:
         spellings, is_word, is_marker = self._vocabulary
         distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
         numbers: list[list[int]] = [[] for _ in distinct]
@@ -190,7 +190,7 @@ class Encoder:
     def whitened(self, tokens: Tokens) -> Tokens:
         probabilities = np.array([self._probabilities.get(label, 0) for label in tokens.labels])
         # A word cut into k pieces counts the square root of k times, not k times.
-        weights = rarity(probabilities) / np.sqrt(np.maximum(tokens.pieces, 1))
+        weights = rarity(probabilities, RARE) / np.sqrt(np.maximum(tokens.pieces, 1))
         return tokens._replace(vectors=weighed(tokens.vectors @ self._whitener, weights.astype(np.float32)))
 
     @property

@@ -20,12 +20,12 @@ from setlang.stores.protocol import Store
 
 class Executor:
     def __init__(self, store: Store, embed: Embed | None) -> None:
-        self.store, self._embed = store, embed
+        self.store, self.embed = store, embed
         self._forget(None)
 
     def _forget(self, version: Hashable) -> None:
         self._version = version
-        self.vocabulary = Vocabulary(self.store, self._embed)
+        self.vocabulary = Vocabulary(self.store, self.embed)
         self.subspaces = Subspaces(self.vocabulary)
         self._scores: Memo[Form, Score] = Memo(lambda score: score.nbytes)
         self._fits: Memo[Listed, Fit] = Memo(lambda fit: fit.direction.nbytes + fit.sides.nbytes)

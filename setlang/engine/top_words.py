@@ -66,8 +66,7 @@ def _without(hits: Hits, folded: set[str]) -> Hits:
 
 
 def _places_of(folded: set[str], words: Sequence[str]) -> list[int]:
-    # Folding ASCII is just lower-casing, which is worth doing in line for a ranking of every word.
-    return [at for at, word in enumerate(words) if (word.lower() if word.isascii() else fold(word)) in folded]
+    return [at for at, word in enumerate(words) if fold(word) in folded]
 
 
 def _search(vocabulary: Vocabulary, searches: list[Search], among: Members | None) -> list[Hits]:

@@ -12,6 +12,7 @@ from setlang.errors import Place, UnknownWordError, counted, quoted, warn
 from setlang.parallel import slices
 from setlang.plans.plan import Plan, Words, word_lists
 from setlang.stores.protocol import Store
+from setlang.texts.wildcards import WordIndex, is_wildcard
 
 _VALUES_IN_BLOCK = 4_000_000
 
@@ -33,25 +34,45 @@ class Vocabulary:
     def find(
         self, words: Sequence[str], skippable: frozenset[str] | bool = False, place: Place | None = None
     ) -> Members:
-        """Unknown words are one error, unless they are all `skippable` and some word is known."""
+        """Unknown words are one error, unless they are all `skippable` and some word is known.
+
+        A wildcard stands for all the words that it matches, unless exactly one vector is needed for each word.
+        """
+        members, unknown = self._known(words, with_wildcards=skippable is not False)
+        if not unknown:
+            return members
+        if isinstance(skippable, bool):
+            skippable = frozenset(unknown if skippable else ())
+        needed = [word for word in unknown if word not in skippable]
+        if needed or not members.words:
+            raise self._unknown(needed or unknown)
+        warn(
+            f"skipped {counted(len(unknown), 'word')} not in {self.store.name}: {quoted(unknown, most=50)}",
+            "a set keeps them for score and save" if isinstance(words, tuple) else "",
+            place=place,
+        )
+        return members
+
+    def _known(self, words: Sequence[str], *, with_wildcards: bool) -> tuple[Members, list[str]]:
+        """The members, and the words that are unknown."""
         rows = self.store.lookup(words)
         missing = np.flatnonzero(rows < 0).tolist()
         if self._embed is not None:
             missing = [at for at in missing if not words[at].strip()]
         if not missing:
-            return Members(words, rows)
-        unknown = list(dict.fromkeys(words[at] for at in missing))
-        if isinstance(skippable, bool):
-            skippable = frozenset(unknown if skippable else ())
-        needed = [word for word in unknown if word not in skippable]
-        if needed or len(missing) == len(words):
-            raise self._unknown(needed or unknown)
-        warn(
-            f"skipped {counted(len(unknown), 'word')} not in {self.store.name}: {quoted(unknown, most=50)}",
-            place=place,
-        )
-        kept = np.delete(np.arange(len(words)), missing)
-        return Members([words[at] for at in kept.tolist()], rows[kept])
+            return Members(words, rows), []
+        stand_ins = {words[at]: self.matches_of(words[at]) if with_wildcards else [] for at in missing}
+        known = [match for word in words for match in stand_ins.get(word, (word,))]
+        if any(stand_ins.values()):
+            known = list(dict.fromkeys(known))
+        return Members(known, self.store.lookup(known)), [word for word, found in stand_ins.items() if not found]
+
+    def matches_of(self, word: str) -> list[str]:
+        """The keys that a wildcard stands for."""
+        if not is_wildcard(word) or self._embed is not None or word in self.store:
+            return []
+        index = self.store.derived(_key_index)
+        return [index.words[place] for place in index.places(word)]
 
     def _unknown(self, words: list[str]) -> UnknownWordError:
         error = self.store.unknown(words)
@@ -65,6 +86,12 @@ class Vocabulary:
         """Look a list up afresh, as it is defined, so that any complaint comes then."""
         members = self._found[listed] = self.find(listed.words, listed.skippable, place)
         return members
+
+    def admit(self, lists: Iterable[Words]) -> None:
+        """Look lists up without complaint, for work in which a word needs no vector."""
+        for listed in lists:
+            if listed not in self._found and listed.skippable.issuperset(listed.words):
+                self._found[listed] = self._known(listed.words, with_wildcards=True)[0]
 
     def members(self, lists: Iterable[Words]) -> Members:
         """The distinct known words of some lists."""
@@ -99,6 +126,10 @@ class Vocabulary:
             deadline.check()
             numbers.append(measure(self.vectors(Members(members.words[part], members.rows[part]))))
         return np.concatenate(numbers)
+
+
+def _key_index(store: Store) -> WordIndex:
+    return WordIndex(store.words)
 
 
 def joined(lists: Sequence[Members]) -> Members:

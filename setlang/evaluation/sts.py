@@ -69,7 +69,9 @@ def evaluate(session: Session, path: Path, options: Options | None = None) -> Ta
             ratings, texts = _pairs(file, options)
             plain = source.tokens(texts)
             tokens = {False: plain, True: source.whitened(plain)}
-            scores = [score_pairs(tokens[settings.whitened], settings) for settings in _METHODS]
+            # An encoder has one way to read a text, and is too slow to run twice.
+            own = tokens[True] if session.encoder else Settings().tokens(source, texts)
+            scores = [score_pairs(tokens[one.whitened] if one.is_papers else own, one) for one in _METHODS]
             results[name].append([_correlations(ratings, [score or 0 for score in column]) for column in scores])
             count, unscored = count + len(ratings), unscored + scores[0].count(None)
             advance(1)

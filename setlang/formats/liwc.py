@@ -5,12 +5,13 @@ A .dicx is a table with a column of entries, and one of marks for each category.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from setlang.errors import SetlangError, quoted, warn
 from setlang.formats.options import Options
+from setlang.formats.tables.writing import free_name
 
 _CATEGORY = re.compile(r"(\d+)\s+(.+?)(?:\s+\(.*\))?")
 _ENTRY = re.compile(r"([^\t]+?)\s*\t(.*)|(.+?)((?:\s+\d+)+)")
@@ -48,7 +49,7 @@ def _numbered(path: Path, lines: list[tuple[int, str]]) -> dict[str, list[str]]:
     for number, line in lines[marks[0] + 1 : marks[1]]:
         if not (category := _CATEGORY.fullmatch(line)):
             raise SetlangError(f"line {number} of {path} is not a category's number and name")
-        names[category[1].lstrip("0")] = category[2]
+        names[category[1].lstrip("0")] = free_name(category[2], names.values())
     entries: dict[str, list[str]] = {name: [] for name in names.values()}
     conditional = []
     for number, line in lines[marks[1] + 1 :]:
@@ -69,11 +70,27 @@ def _numbered(path: Path, lines: list[tuple[int, str]]) -> dict[str, list[str]]:
     return entries
 
 
+def distinctly_named(categories: Iterable[tuple[str, list[str]]]) -> dict[str, list[str]]:
+    """With names that read back as they are written, and that stay apart."""
+    named: dict[str, list[str]] = {}
+    for name, entries in categories:
+        # A reader takes what is in brackets after a space for a description.
+        named[free_name(" ".join(name.split()).replace(" (", "_(") or "category", named)] = entries
+    return named
+
+
+def dictionary_rows(categories: Mapping[str, Sequence[str]]) -> list[list[str]]:
+    """The table of a .dicx."""
+    listings = [set(entries) for entries in categories.values()]
+    entries = dict.fromkeys(entry for entries in categories.values() for entry in entries)
+    return [["DicTerm", *categories], *([entry, *("X" * (entry in one) for one in listings)] for entry in entries)]
+
+
 def dictionary_text(categories: Mapping[str, Sequence[str]]) -> str:
     numbers: dict[str, list[int]] = {}
     for number, words in enumerate(categories.values(), 1):
         for word in dict.fromkeys(words):
             numbers.setdefault(word, []).append(number)
-    header = [f"{number}\t{'_'.join(name.split())}" for number, name in enumerate(categories, 1)]
+    header = [f"{number}\t{name}" for number, name in enumerate(categories, 1)]
     body = ["\t".join([word, *map(str, codes)]) for word, codes in numbers.items()]
     return "\n".join(["%", *header, "%", *body, ""])

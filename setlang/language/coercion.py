@@ -9,7 +9,8 @@ import numpy as np
 from setlang.errors import LimitError
 from setlang.formats.tables.streams import is_frame
 from setlang.language.bounds import LIST_DEPTH, finite
-from setlang.language.columns import Column, Frame
+from setlang.language.columns import Frame, Labelled
+from setlang.language.dictionaries import Dictionary
 from setlang.language.session import Session
 from setlang.language.values import Value
 from setlang.language.vectors import Vector
@@ -31,7 +32,7 @@ def adopt(value: Any, session: Session, depth: int = 0) -> Any:
     """A value from Python, as the language holds it."""
     if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and not value.ndim):
         value = value.item()
-    if value is None or isinstance(value, str | bool | Table | Column | dict):
+    if value is None or isinstance(value, str | bool | Table | Labelled | Dictionary | dict):
         return value
     if isinstance(value, Value):
         return value.adopted_by(session)
@@ -45,6 +46,10 @@ def adopt(value: Any, session: Session, depth: int = 0) -> Any:
         return str(value)
     if isinstance(value, bytes) or not isinstance(value, Iterable):
         return None if _is_missing(value) else value
+    if type(value).__name__ == "Series" and hasattr(value, "index"):
+        series = Labelled(adopt(list(value), session, depth))
+        series.labels = value.index
+        return series
     if hasattr(value, "to_pylist"):
         value = value.to_pylist()
     if depth > LIST_DEPTH:

@@ -1,10 +1,14 @@
 """Users' tables in the language: one column as a list, and a whole table from Python."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from setlang.errors import SetlangError
 from setlang.language.values import Value
-from setlang.results.values import Summary
+from setlang.results.display import as_html, as_text
+from setlang.results.layout import MOST_ROWS
+from setlang.results.values import Summary, Table
 
 if TYPE_CHECKING:
     from setlang.formats.tables.columns import Columns
@@ -13,7 +17,13 @@ _COMMENT = "# "
 _LINES_JUDGED = 1000
 
 
-class Column(list[str]):
+class Labelled(list[Any]):
+    """A list from pandas, which remembers its index so that results can have it too."""
+
+    labels: Any = None
+
+
+class Column(Labelled):
     """One column of a table, as a list. It remembers the table, so that `score` can keep the rest.
 
     Plain lines end at the last one that is not blank. In a list of words, blank lines and comments are no items.
@@ -34,13 +44,22 @@ class Column(list[str]):
                 self._items = words
         super().__init__(self._items)
 
+    def _repr_html_(self) -> str:
+        """A notebook would otherwise show every text whole."""
+        return as_html(self)
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(as_text(self, most_rows=MOST_ROWS))
+
     @property
     def is_whole(self) -> bool:
         """Whether it is still as it was read. Python can change a list in place."""
         return self == self._items
 
-    def with_other_columns(self) -> dict[str, list[Any]]:
-        return {self._name: list(self)} if self._table.is_lines else self._table.beside([self._name])
+    def with_other_columns(self) -> Table:
+        table = Table({self._name: list(self)} if self._table.is_lines else self._table.beside([self._name]))
+        table.text_column = self._name
+        return table
 
     def paired_with(self, other: "Column") -> tuple[list[str], list[str]]:
         """Both, row for row. Two parallel files keep their blank lines, so that they stay aligned."""
@@ -64,11 +83,39 @@ class Frame(Value):
         self.frame = frame
 
     def as_words(self) -> list[str]:
+        table = self._columns()
+        return Column(table, table.named(None))
+
+    def as_table(self) -> Table:
+        columns = self._columns()
+        table = Table({name: columns.values(name) for name in columns.names})
+        # Only some jobs need a column that is plainly the texts.
+        with suppress(SetlangError):
+            table.text_column = columns.named(None)
+        table.labels = getattr(self.frame, "index", None)
+        return table
+
+    def _columns(self) -> "Columns":
         from setlang.formats.tables.reading import read_table
 
-        table = read_table(self.frame)
-        return Column(table, table.named(None))
+        return read_table(self.frame)
 
     def summary(self) -> Summary:
         text = f"a {type(self.frame).__name__} of {len(self.frame):,} rows"
         return Summary([text], text)
+
+
+def as_table(rows: Table | Frame | list[str]) -> Table:
+    """Whatever has rows. A column from `read` brings the rest of its table."""
+    if isinstance(rows, Table):
+        return rows
+    if isinstance(rows, Frame):
+        return rows.as_table()
+    if isinstance(rows, Column) and rows.is_whole:
+        table = rows.with_other_columns()
+    else:
+        table = Table({"text": list(rows)})
+        table.text_column = "text"
+    labels = getattr(rows, "labels", None)
+    table.labels = labels if labels is not None and len(labels) == len(table) else None
+    return table

@@ -21,7 +21,7 @@ from setlang.language.filters import Filter
 from setlang.language.functions import REQUIRED, Formal, PythonFunction
 from setlang.language.scope import DefinedFunction, Scope
 from setlang.language.session import Session
-from setlang.language.values import kind_of
+from setlang.language.values import kind_of, named
 from setlang.results.display import value_text
 from setlang.stores.opening import is_name
 from setlang.syntax import nodes
@@ -77,8 +77,10 @@ class Interpreter:
         match statement:
             case nodes.Show(value=expression) | nodes.Assignment(value=expression):
                 value = self._evaluate(expression, scope)
-                if isinstance(statement, nodes.Assignment) or value is not None:
-                    self._session.names[getattr(statement, "name", "_")] = value
+                if isinstance(statement, nodes.Assignment):
+                    value = self._session.names[statement.name] = named(value, statement.name)
+                elif value is not None:
+                    self._session.names["_"] = value
                 return value
             case nodes.Definition():
                 formals = [
@@ -192,7 +194,7 @@ class Interpreter:
                 deadline.check()
                 result = operators.infix(symbol, result, value)
             return result
-        if symbol == "|" or not all(isinstance(value, Filter) for value in values):
+        if not all(isinstance(value, Filter) for value in values):
             for operand, value in zip(node.operands, values):
                 try:
                     operators.need_set(symbol, value)

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -97,14 +98,14 @@ def need_set(symbol: str, value: object) -> WordSet:
 def combine(symbol: str, operands: Sequence[Any]) -> Any:
     """A whole chain of `|` or of `&`."""
     if isinstance(operands[0], Filter):
-        return Filter(tuple(dict.fromkeys(condition for operand in operands for condition in operand.conditions)))
+        return reduce(operator.or_ if symbol == "|" else operator.and_, operands)
     kind = plans.Union if symbol == "|" else plans.Intersection
     return operands[0].derived(plans.combined(kind, *(operand.plan for operand in operands)))
 
 
 def prefix(symbol: str, value: Any) -> Any:
     if symbol == "~":
-        return ~need_set(symbol, value)
+        return ~(value if isinstance(value, Filter) else need_set(symbol, value))
     if not is_number(value) and not isinstance(value, Vector):
         raise KindError(
             f"cannot negate {kind_of(value)}",
@@ -150,10 +151,11 @@ def _arithmetic(symbol: str, left: Any, right: Any) -> Any:
         )
     if symbol == "/" and right == 0:
         raise SetlangError("division by zero")
+    space = next((vector.space for vector in vectors if vector.space), None)
     left, right = (
-        value.within(len(vectors[0].values)) if isinstance(value, Vector) else value for value in (left, right)
+        value.within(len(vectors[0].values), space) if isinstance(value, Vector) else value for value in (left, right)
     )
     with np.errstate(over="ignore"):
         result = finite(_ARITHMETIC[symbol](left, right))
     words = dict.fromkeys(word for vector in vectors for word in vector.words)
-    return Vector(result, tuple(words)) if vectors else result
+    return Vector(result, tuple(words), space) if vectors else result

@@ -4,17 +4,27 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from setlang import deadline, stores
 from setlang.algebra.arrays import Floats
+from setlang.documents.common_words import common_words_of
 from setlang.documents.encoder import Encoder, load_encoder
 from setlang.engine.executor import Executor
 from setlang.errors import KindError
 from setlang.files.guard import Inputs
 from setlang.plans.plan import Plan
 from setlang.stores import Store
+from setlang.stores.spaces import Space
 from setlang.stores.starter import StarterStore
+
+
+class HasSpace(Protocol):
+    @property
+    def values(self) -> Floats: ...
+
+    @property
+    def space(self) -> Space | None: ...
 
 
 class Session:
@@ -84,6 +94,27 @@ class Session:
         executor = self._executor
         with executor.snapshot():
             yield executor
+
+    @contextmanager
+    def reading_texts(self, *vectors: HasSpace, as_words: bool = False) -> Iterator[Executor]:
+        """The executor for whole texts: an encoder's if there is one, unless the job is `as_words`.
+
+        Vectors that are from a store of words keep the job in that store.
+        """
+        executor, encoder = self._executor, self._encoder
+        if as_words and executor.embed is not None:
+            executor = Executor(stores.open() if self.store.traits.encoder else self.store, None)
+        elif encoder is not None and executor.embed is None and not as_words:
+            own = common_words_of(encoder)
+            if all(len(one.values) == own.dim and (one.space or own.space).matches(own.space) for one in vectors):
+                executor = Executor(own, encoder.embed)
+        with executor.snapshot():
+            yield executor
+
+    @property
+    def embeds_texts_alone(self) -> bool:
+        """Whether there is an encoder for texts, beside vectors that are not its own."""
+        return self._encoder is not None and self._executor.embed is None
 
     @property
     def callables(self) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from setlang.language.session import Session
 from setlang.language.values import WORDS_SHOWN, Value, kind_of
 from setlang.language.vectors import Vector
 from setlang.plans import plan as plans
+from setlang.plans.normal_form import Not
 from setlang.plans.plan import Intersection, Plan, Union
 from setlang.plans.printing import plan_text
 from setlang.plans.rewriting import normal_form
@@ -23,14 +24,17 @@ class WordSet(Value):
 
     kind = "a set"
 
-    def __init__(self, plan: Plan, session: Session) -> None:
-        self.plan, self.session = plan, session
+    def __init__(self, plan: Plan, session: Session, name: str | None = None) -> None:
+        self.plan, self.session, self.name = plan, session, name
 
     def derived(self, plan: Plan) -> "WordSet":
         return WordSet(plan, self.session)
 
     def adopted_by(self, session: Session) -> "WordSet":
-        return WordSet(self.plan, session)
+        return WordSet(self.plan, session, self.name)
+
+    def named(self, name: str) -> "WordSet":
+        return WordSet(self.plan, self.session, name)
 
     def as_words(self) -> list[str]:
         return self.members
@@ -108,7 +112,7 @@ class WordSet(Value):
         words = None if isinstance(item, WordSet) else as_words(item)
         with self.session.reading() as executor:
             if isinstance(item, Vector):
-                scores = executor.score(self.plan).exact(item.direction(executor.store.dim)[None]).tolist()
+                scores = executor.score(self.plan).exact(item.direction(executor.store)[None]).tolist()
             elif words is not None:
                 members = executor.vocabulary.find(words)
                 scores = executor.vocabulary.measured(members, executor.score(self.plan).exact).tolist()
@@ -146,6 +150,14 @@ class WordSet(Value):
             return word_lists.members(executor.vocabulary, self.plan)
 
     @property
+    def entries(self) -> list[str]:
+        """The same list as it was written, with its wildcards and the words that have no vectors."""
+        if isinstance(normal_form(self.plan), Not):
+            return self.members
+        with self.session.reading() as executor:
+            return word_lists.entries(executor.vocabulary, self.plan)
+
+    @property
     def notes(self) -> list[str]:
         """How any `&` was answered, or why the set is empty."""
         with self.session.reading() as executor:
@@ -154,7 +166,7 @@ class WordSet(Value):
     @property
     def label(self) -> str:
         names = self.session.plan_names()
-        return names.get(self.plan) or plan_text(self.plan, names, most_words=3)
+        return self.name or names.get(self.plan) or plan_text(self.plan, names, most_words=3)
 
     def summary(self) -> Summary:
         words, rank = self.words, None if self.plan.graded else self.rank
@@ -182,6 +194,8 @@ def listed_set(
 ) -> WordSet:
     """Define a set: its words are looked up, and no linear algebra is done."""
     plan = plans.words(words, skippable, rank)
-    with session.reading() as executor:
-        executor.vocabulary.check(plan, place)
+    # An encoder reads any word, so it is an error only once the store is asked for it.
+    if not session.embeds_texts_alone:
+        with session.reading() as executor:
+            executor.vocabulary.check(plan, place)
     return WordSet(plan, session)

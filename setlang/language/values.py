@@ -16,6 +16,10 @@ class Value(Displayed):
         """The value as another evaluator holds it."""
         return self
 
+    def named(self, name: str) -> "Value":
+        """The value as a name holds it. Sets and scales give their names to columns and categories."""
+        return self
+
     def as_words(self) -> list[str] | None:
         """What it stands for where a list of words is wanted, if anything."""
         return None
@@ -42,3 +46,7 @@ def kind_named(type_: type) -> str:
 
 def kind_of(value: object) -> str:
     return kind_named(type(value))
+
+
+def named(value: object, name: str) -> object:
+    return value.named(name) if isinstance(value, Value) and name != "_" else value

@@ -1,14 +1,16 @@
 """A single vector, as the language and Python hold it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from setlang.algebra.arrays import Floats
-from setlang.errors import SetlangError
+from setlang.errors import SetlangError, shortened
 from setlang.language.values import WORDS_SHOWN, Value
 from setlang.results.values import Summary
+from setlang.stores import Store
+from setlang.stores.spaces import Space, check_spaces
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -19,6 +21,11 @@ class Vector(Value):
 
     values: Floats
     words: tuple[str, ...] = ()
+    # None for an array from Python, which may be used anywhere.
+    space: Space | None = None
+    name: str | None = None
+    # What an axis points to, and away from.
+    poles: tuple[str, str] | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Vector) and np.array_equal(self.values, other.values)
@@ -26,13 +33,21 @@ class Vector(Value):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.array(self.values, dtype)
 
-    def within(self, dim: int) -> Floats:
+    def named(self, name: str) -> "Vector":
+        return replace(self, name=name)
+
+    @property
+    def label(self) -> str:
+        return self.name or " vs ".join(self.poles or ()) or shortened(self.words, 3) or "vector"
+
+    def within(self, dim: int, space: Space | None) -> Floats:
+        check_spaces(self.space, space)
         if len(self.values) != dim:
             raise SetlangError(f"this vector has {len(self.values)} dimensions, where {dim} are needed")
         return self.values
 
-    def direction(self, dim: int) -> Floats:
-        if not self.within(dim).any():
+    def direction(self, store: Store) -> Floats:
+        if not self.within(store.dim, store.space).any():
             raise SetlangError("this vector is zero, so it has no direction")
         return self.values
 

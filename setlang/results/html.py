@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
-from setlang.results.layout import cell_text
+from setlang.results.layout import MOST_ROWS, shown_cell
 
-_MOST_ROWS = 200
 # This class stops Jupyter from typesetting the text between two dollar signs.
 _PLAIN = 'class="tex2jax_ignore mathjax_ignore"'
 
@@ -17,9 +16,9 @@ def text(content: str, notes: Sequence[str]) -> str:
 
 def table(columns: Mapping[str, list[Any]], bars: str | None, notes: Sequence[str]) -> str:
     header = "".join(f'<th style="text-align:left">{escape(name)}</th>' for name in columns)
-    cells = [[_cell(value, name == bars) for value in values[:_MOST_ROWS]] for name, values in columns.items()]
+    cells = [[_cell(value, name == bars) for value in values[:MOST_ROWS]] for name, values in columns.items()]
     rows = "".join(f"<tr>{''.join(row)}</tr>" for row in zip(*cells))
-    hidden = max(map(len, columns.values())) - _MOST_ROWS
+    hidden = max(map(len, columns.values())) - MOST_ROWS
     more = f"<p>... and {hidden:,} more rows</p>" if hidden > 0 else ""
     return _with_notes(f"<table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>{more}", notes)
 
@@ -34,4 +33,4 @@ def _cell(value: Any, with_bar: bool) -> str:
     if with_bar and value:
         share, tint = f"{min(abs(value), 1):.0%}", "#2a9dc555" if value > 0 else "#d1495b55"
         style += f";min-width:10em;background:linear-gradient(90deg,{tint} {share},transparent {share})"
-    return f'<td style="{style}">{escape(cell_text(value))}</td>'
+    return f'<td style="{style}">{escape(shown_cell(value))}</td>'

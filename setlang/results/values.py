@@ -1,11 +1,13 @@
 """Tables, rankings, trees and summaries."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Self, overload
 
 from setlang.errors import SetlangError, UnknownNameError, quoted
 from setlang.escaping import printable
+from setlang.formats.tables.writing import free_name
 from setlang.results import html
 from setlang.results.layout import CYAN, GAP, cell_text, paragraphs, styled, table_lines
 
@@ -45,6 +47,18 @@ class Table(Displayed, Sequence[tuple[Any, ...]]):
         self.notes = list(notes)
         # For displays: the column to draw as bars, and the decimals to show.
         self.bars, self.decimals = bars, decimals
+        # What later steps go by: the column of texts, those that hold scores, and the index that pandas had.
+        self.text_column: str | None = "word" if isinstance(self, Ranking) else None
+        self.score_columns: list[str] = []
+        self.labels: Any = None
+
+    def taking(self, rows: Sequence[int]) -> Self:
+        """A table of the same kind with just these rows."""
+        taken = copy(self)
+        taken.columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}
+        taken.notes = list(self.notes)
+        taken.labels = None if self.labels is None else self.labels[list(rows)]
+        return taken
 
     def _row_columns(self) -> list[list[Any]]:
         return list(self.columns.values())
@@ -67,19 +81,14 @@ class Table(Displayed, Sequence[tuple[Any, ...]]):
                 raise UnknownNameError(f'there is no column "{index}"', f"the columns are {quoted(list(self.columns))}")
             return self.columns[index]
         if isinstance(index, slice):
-            return type(self)(
-                {name: cells[index] for name, cells in self.columns.items()},
-                bars=self.bars,
-                notes=self.notes,
-                decimals=self.decimals,
-            )
+            return self.taking(range(len(self))[index])
         return tuple(cells[index] for cells in self._row_columns())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table | list) and list(self) == list(other)
 
     def as_text(self, width: int | None = None, colour: bool = False, most_rows: int | None = None) -> str:
-        shown = self[:most_rows]
+        shown = self if most_rows is None else self[:most_rows]
         lines = list(table_lines(shown.columns, self.bars, self.decimals, width, colour))
         if hidden := len(self) - len(shown):
             lines.append(f"... and {hidden:,} more rows")
@@ -96,7 +105,15 @@ class Table(Displayed, Sequence[tuple[Any, ...]]):
             import pandas
         except ImportError:
             raise SetlangError("to_pandas needs pandas", "run: pip install pandas") from None
-        return pandas.DataFrame(self.columns)
+        return pandas.DataFrame(self.columns, index=self.labels)
+
+
+class GroupMeans(Table):
+    """What `summary` gives. Its last four columns are the count, the mean and the two ends of the interval."""
+
+    # The columns that made the groups, and those that were averaged.
+    by: list[str]
+    measures: list[str]
 
 
 class Ranking(Table):
@@ -127,11 +144,7 @@ def joined(first: Mapping[str, list[Any]], second: Mapping[str, list[Any]]) -> d
     """The columns of both. A name that is taken gets a number, so that no column is lost."""
     columns = dict(first)
     for name, cells in second.items():
-        free, number = name, 1
-        while free in columns or (free != name and free in second):
-            number += 1
-            free = f"{name}_{number}"
-        columns[free] = cells
+        columns[free_name(name, [*columns, *second] if name in columns else [])] = cells
     return columns
 
 

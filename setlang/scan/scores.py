@@ -4,12 +4,12 @@ A score is built from terms. Each term can be computed exactly from unit rows, a
 bounded from bounds on the readings of its projections, which is what lets a scan skip rows.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from setlang.algebra.arrays import Floats, Rows, row_lengths, unit_rows
+from setlang.algebra.arrays import Floats, Rows, unit_rows
 from setlang.algebra.subspace import Subspace
 from setlang.parallel import parallel_map, slices
 from setlang.scan.operators import FALLS_WITH, FUNCTIONS, Operator
@@ -93,7 +93,15 @@ class Fit(NamedTuple):
         return [Projection(self.direction[None], signed=True), *([Projection(self.sides)] if len(self.sides) else [])]
 
     def exact(self, units: Floats) -> Floats:
-        return units @ self.direction - row_lengths(units @ self.sides.T) ** 2 + self.offset
+        return self.of_products(self.directions @ units.T)
+
+    @property
+    def directions(self) -> Floats:
+        return np.concatenate([self.direction[None], self.sides])
+
+    def of_products(self, products: Floats) -> Floats:
+        fits: Floats = products[0] - np.square(products[1:]).sum(axis=0) + self.offset
+        return fits
 
     def bound(self, read: Reader, side: Side) -> Floats:
         fit = read(0, side)
@@ -149,16 +157,18 @@ class Score:
     def exact_at(self, rows: Rows, vectors_at: Fetch, dim: int) -> Floats:
         """The same for rows that are fetched a block at a time."""
         parts = slices(len(rows), max(64, _VALUES_IN_BLOCK // dim))
-        scores = parallel_map(lambda part: self._exact(vectors_at(rows[part])), parts)
+        scores = parallel_map(lambda part: self.of_units(unit_rows(vectors_at(rows[part]))), parts)
         # Adding zero turns -0.0 into 0.0.
         return np.concatenate([np.empty(0), *scores]).round(DECIMALS) + 0.0
 
-    def _exact(self, vectors: Floats) -> Floats:
-        units = unit_rows(vectors)
+    def of_units(self, units: Floats, products: Iterator[Floats] | None = None) -> Floats:
+        """Unrounded. `products`, if given, has the rows' products with the directions of each `Fit` in turn."""
         values: list[Floats] = []
         for step in self.steps:
             if isinstance(step, Combination):
                 values.append(step.apply([values[index] for index in step.inputs]))
+            elif isinstance(step, Fit) and products is not None:
+                values.append(step.of_products(next(products)))
             else:
                 values.append(step.exact(units))
         return values[-1]
@@ -187,3 +197,17 @@ class Score:
                 if isinstance(step, Combination) and (index, side) in needed:
                     needed.update(step.needed_bounds(side))
         return sorted(needed)
+
+
+class Scores:
+    """Several scores, whose fits all come from one product of matrices."""
+
+    def __init__(self, scores: Sequence[Score]) -> None:
+        self._scores = scores
+        self._blocks = [step.directions for score in scores for step in score.steps if isinstance(step, Fit)]
+
+    def of_units(self, units: Floats) -> Floats:
+        """A column for each score."""
+        directions = np.concatenate([units[:0], *self._blocks])
+        products = iter(np.split(directions @ units.T, np.cumsum([len(block) for block in self._blocks], dtype=int)))
+        return np.array([score.of_units(units, products) for score in self._scores]).T

@@ -14,12 +14,13 @@ from setlang.errors import SetlangWarning
 from setlang.escaping import printable
 from setlang.results import formats
 from setlang.results.display import as_text
-from setlang.results.layout import DIM, RED, YELLOW, styled
+from setlang.results.layout import DIM, MOST_ROWS, RED, YELLOW, styled
 from setlang.results.pictures.picture import Picture
 from setlang.results.values import displayed, notes_of
 from setlang.syntax import nodes
 
 FORMATS = ("table", *formats.FORMATS)
+_PAGED_ROWS = 1000
 _STYLES = {"error": RED, "warning": YELLOW, "note": DIM}
 
 
@@ -74,12 +75,13 @@ class Printer:
 
     def _show_text(self, value: Any) -> None:
         columns, lines = shutil.get_terminal_size()
-        # Bars and ellipses are for terminals that can draw them; a pipe gets every character.
+        # Bars and ellipses are for terminals that can draw them; a pipe gets every row.
         width = columns if sys.stdout.isatty() and sys.stdout.encoding.lower() == "utf-8" else None
-        text = as_text(value, width, has_colour(sys.stdout))
+        most_rows = (_PAGED_ROWS if self._paging else MOST_ROWS) if sys.stdout.isatty() else None
+        text = as_text(value, width, has_colour(sys.stdout), most_rows)
         if self._paging and sys.stdout.isatty() and text.count("\n") >= lines - 2:
             import pydoc
 
-            pydoc.pager(as_text(value, width) + "\n")
+            pydoc.pager(as_text(value, width, most_rows=most_rows) + "\n")
         else:
             print(text, flush=True)

@@ -1,8 +1,10 @@
 """The default similarity, which holds up for texts of any length."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from setlang.algebra.arrays import Floats
+from setlang.algebra.arrays import Floats, Rows
 from setlang.similarity.batches import Match, averaged, sides
 
 # At this many tokens, all of the membership that chance would give is discounted.
@@ -10,7 +12,22 @@ LONG_TEXT = 200
 _TINY = 1e-30
 
 
-def soft_span_memberships(batch: Floats, split: int, weighted: bool) -> Match:
+class UnknownTokens(NamedTuple):
+    """For each token of a batch: its word's number, and its weight in that word's own dimension if it has one."""
+
+    numbers: Rows
+    weights: Floats
+
+    def scatter_in(self, side: slice) -> Floats:
+        """For each token, the weight that one text has in its dimension."""
+        pairs = np.arange(len(self.numbers))[:, None]
+        _, dimensions = np.unique(pairs * (self.numbers.max() + 1) + self.numbers, return_inverse=True)
+        dimensions = dimensions.reshape(self.numbers.shape)
+        totals = np.bincount(dimensions[:, side].ravel(), self.weights[:, side].ravel(), dimensions.size)
+        return totals.astype(np.float32)[dimensions]
+
+
+def soft_span_memberships(batch: Floats, split: int, weighted: bool, unknown: UnknownTokens | None = None) -> Match:
     """Membership in spans whose weak directions count less, so that a long text does not span everything.
 
     A text with scatter S has the soft projector S / (S + mean eigenvalue). A token's membership in
@@ -19,6 +36,9 @@ def soft_span_memberships(batch: Floats, split: int, weighted: bool) -> Match:
     _, count, dim = batch.shape
     gram = batch @ batch.mT if count <= dim else None
     energies = np.vecdot(batch, batch) if gram is None else gram.diagonal(axis1=1, axis2=2)
+    has_vector = energies > 0
+    if unknown is not None:
+        energies = energies + unknown.weights
     present = energies > 0
 
     def inside(side: slice) -> tuple[Floats, Floats]:
@@ -30,9 +50,13 @@ def soft_span_memberships(batch: Floats, split: int, weighted: bool) -> Match:
             squares = np.vecdot(batch @ (inverse @ scatter), batch)
         else:
             squares = np.einsum("btn,btn->bn", inverse @ gram[:, side], gram[:, side])
+        squares = squares.clip(0) / energies.clip(_TINY)
+        if unknown is not None:
+            own_scatter = unknown.scatter_in(side)
+            squares += own_scatter / (own_scatter + ridge[:, 0])
         chance = np.sqrt(np.einsum("bij,bij->b", inverse, scatter) / dim)
         ramp = np.minimum(1, present[:, side].sum(axis=1) / LONG_TEXT)
-        return np.sqrt(squares.clip(0) / energies.clip(_TINY)), (ramp * chance)[:, None]
+        return np.sqrt(squares), (ramp * chance)[:, None] * has_vector
 
     (in_first, first_chance), (in_second, second_chance) = map(inside, sides(split))
     is_first = np.arange(count) < split

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from setlang.algebra.arrays import Floats
+from setlang.algebra.arrays import Floats, Rows
 from setlang.similarity.batches import Match, f_score
 from setlang.similarity.bertscore import nearest_tokens
-from setlang.similarity.default import mean_coverage, soft_span_memberships
+from setlang.similarity.default import UnknownTokens, mean_coverage, soft_span_memberships
 from setlang.similarity.dynamax import dynamax
 from setlang.similarity.mean_cosine import mean_cosine
 from setlang.similarity.overlap import jaccard, johnson
@@ -56,17 +56,26 @@ class Settings(NamedTuple):
     def whitened(self) -> bool:
         return self.method == "subspace" if self.whiten is None else self.whiten
 
+    @property
+    def is_papers(self) -> bool:
+        return self.method != "subspace"
+
     def tokens(self, source: TokenSource, texts: Sequence[str]) -> Tokens:
-        return source.whitened(source.tokens(texts)) if self.whitened else source.tokens(texts)
+        tokens = source.tokens(texts, as_in_paper=self.is_papers)
+        return source.whitened(tokens) if self.whitened else tokens
 
-    def match(self, batch: Floats, split: int) -> Match:
-        matching = MATCHINGS[self.method]
-        return matching.match(batch, split, matching.weighted if self.weights is None else self.weights)
+    def match(self, tokens: Tokens, numbers: Rows, split: int) -> Match:
+        """Each row of `numbers` is the tokens of a pair."""
+        matching, batch = MATCHINGS[self.method], tokens.vectors[numbers]
+        weighted = matching.weighted if self.weights is None else self.weights
+        if tokens.own_weights is None:
+            return matching.match(batch, split, weighted)
+        return soft_span_memberships(batch, split, weighted, UnknownTokens(numbers, tokens.own_weights[numbers]))
 
-    def score(self, batch: Floats, split: int) -> Floats:
+    def score(self, tokens: Tokens, numbers: Rows, split: int) -> Floats:
         if self.method in POOLINGS:
-            return POOLINGS[self.method](batch, split)
-        match = self.match(batch, split)
+            return POOLINGS[self.method](tokens.vectors[numbers], split)
+        match = self.match(tokens, numbers, split)
         if self.part is None:
             return MATCHINGS[self.method].combine(match)
         return {"precision": match.precision, "recall": match.recall, "f": f_score(match)}[self.part]

@@ -12,6 +12,7 @@ from setlang.parallel import parallel_map, slices
 from setlang.similarity.batches import Match
 from setlang.similarity.methods import MATCHINGS, OVERLAPS, Settings
 from setlang.similarity.tokens import Tokens, TokenSource
+from setlang.texts.splitting import chunks
 
 _TOKENS_IN_BATCH = 6000
 # Lengths are padded to a multiple of this, which depends on the pair alone.
@@ -22,7 +23,7 @@ _DECIMALS = 6
 def similarities(
     source: TokenSource, firsts: Sequence[str], seconds: Sequence[str], settings: Settings
 ) -> list[float | None]:
-    """A pair has no score if either text has no known token."""
+    """A pair has no score if a text is empty, or has no known token and none of the other's."""
     if len(firsts) != len(seconds):
         raise SetlangError(f"the lists must be of one length, but have {len(firsts):,} and {len(seconds):,} texts")
     if settings.method not in MATCHINGS and (settings.part or settings.weights is not None):
@@ -30,12 +31,12 @@ def similarities(
     scores: list[float | None] = []
     unknown: dict[str, None] = {}
     with progress.bar("comparing", len(firsts), "pair", least=2) as advance:
-        for part in _chunks(firsts, seconds, source.characters_at_once):
+        for part in chunks((len(a) + len(b) for a, b in zip(firsts, seconds)), source.characters_at_once):
             tokens = settings.tokens(source, [*firsts[part], *seconds[part]])
             scores += score_pairs(tokens, settings)
             unknown.update(dict.fromkeys(tokens.unknown))
             advance(part.stop - part.start)
-    warn_of_unknown(list(unknown))
+    _warn_of_unknown(list(unknown), settings)
     if unscored := [str(number) for number, score in enumerate(scores, 1) if score is None]:
         numbers = shortened(unscored, 10)
         which = "this pair has" if len(scores) == 1 else f"{counted(len(unscored), 'pair')} (number {numbers}) got"
@@ -43,15 +44,10 @@ def similarities(
     return scores
 
 
-def warn_of_unknown(words: list[str]) -> None:
+def _warn_of_unknown(words: list[str], settings: Settings) -> None:
     if words:
-        warn(f"left out {counted(len(words), 'unknown word')}: {quoted(words, most=10)}")
-
-
-def _chunks(firsts: Sequence[str], seconds: Sequence[str], characters: int) -> list[slice]:
-    sizes = np.cumsum([len(first) + len(second) + 1 for first, second in zip(firsts, seconds)])
-    starts = np.flatnonzero(np.diff(sizes // characters, prepend=-1)).tolist()
-    return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], len(sizes)])]
+        treatment = "left out" if settings.is_papers else "matched by spelling alone"
+        warn(f"{counted(len(words), 'unknown word')} {treatment}: {quoted(words, most=10)}")
 
 
 def score_pairs(tokens: Tokens, settings: Settings) -> list[float | None]:
@@ -79,7 +75,7 @@ def score_pairs(tokens: Tokens, settings: Settings) -> list[float | None]:
     def fill(pairs: Rows) -> None:
         first, second = widths[pairs[0]], widths[pairs[0] + count]
         numbers = np.hstack([padded(pairs, first), padded(pairs + count, second)])
-        scores[pairs] = settings.score(tokens.vectors[numbers], first)
+        scores[pairs] = settings.score(tokens, numbers, first)
 
     parallel_map(
         fill,
@@ -89,6 +85,11 @@ def score_pairs(tokens: Tokens, settings: Settings) -> list[float | None]:
             for part in slices(len(pairs), 1 + _TOKENS_IN_BATCH // sum(shape))
         ],
     )
+    if tokens.own_weights is not None:
+        # Of a text with no known word, all that can be told is whether the other has its words too.
+        owners = np.arange(2 * count).repeat(lengths)
+        known = np.bincount(owners, tokens.own_weights[tokens.numbers] == 0, 2 * count).reshape(2, count)
+        scores[(known.min(axis=0) == 0) & (scores == 0)] = np.nan
     return [None if score != score else score for score in scores.round(_DECIMALS).tolist()]
 
 
@@ -97,6 +98,6 @@ def token_matches(source: TokenSource, first: str, second: str, settings: Settin
     if settings.method not in MATCHINGS:
         raise SetlangError(f"{settings.method} does not score token by token", f"these do: {', '.join(MATCHINGS)}")
     tokens = settings.tokens(source, [first, second])
-    warn_of_unknown(tokens.unknown)
+    _warn_of_unknown(tokens.unknown, settings)
     a, b = tokens.texts
-    return tokens, settings.match(tokens.vectors[a + b][None], len(a)) if a and b else None
+    return tokens, settings.match(tokens, np.array([a + b]), len(a)) if a and b else None

@@ -235,7 +235,7 @@ class Writer:
             self._sections[name] = _Section(self._stream)
             self._sections[name].append(values)
         sections = {name: section.entry for name, section in self._sections.items()}
-        manifest = json.dumps({"sections": sections, "traits": traits._asdict(), **facts}).encode()
+        manifest = json.dumps({"sections": sections, "traits": traits.as_dict(), **facts}).encode()
         self._stream.write(manifest + _FOOTER.pack(len(manifest), crc32(manifest), MAGIC))
         self._keys = KeyCollector()
 

@@ -4,6 +4,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from setlang import deadline
 from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import UnknownWordError, closest, quoted
 from setlang.scan.search import NO_HITS, Hits, Search, best_of
+from setlang.stores.spaces import LANDMARKS, Space, landmarks_of
 
 # Row numbers are from 0 up to this.
 ROW_NUMBERS = 1 << 62
@@ -34,6 +36,12 @@ class Traits(NamedTuple):
     shown: Sequence[str] = ()
     # What was dropped or assumed when the vectors were read.
     remarks: Sequence[str] = ()
+    # The landmarks of its space, if it was derived from a store whose rows are not its own.
+    space: Sequence[str] = ()
+
+    def as_dict(self) -> dict[str, object]:
+        """Without what is at its default, so that the traits of later versions trouble earlier ones only if used."""
+        return {name: value for name, value in self._asdict().items() if value}
 
 
 class Store(ABC):
@@ -120,6 +128,15 @@ class Store(ABC):
             value: Derived = kept[compute][1]
         return value
 
+    @cached_property
+    def space(self) -> Space:
+        """What its vectors can be compared with. Stores from one encoder share a space."""
+        if self.traits.space or self.traits.encoder:
+            return Space(self.name, tuple(self.traits.space) or (f"encoder {self.traits.encoder}",))
+        with self.snapshot():
+            first = self.vectors_at(self.rows_at(np.arange(min(len(self), LANDMARKS))))
+        return Space(self.name, tuple(landmarks_of(first)))
+
     def vocabulary(self) -> Sequence[str]:
         """Keys to suggest and complete from: all of them, if they are at hand."""
         with self.snapshot():
@@ -185,4 +202,4 @@ def spellings(word: str) -> list[str]:
 
 def fold(word: str) -> str:
     """What all the letter cases and Unicode forms of a word have in common."""
-    return unicodedata.normalize("NFKC", word).casefold()
+    return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold()

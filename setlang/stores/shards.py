@@ -84,7 +84,7 @@ def _deal(feed: Feed, folder: Path, count: int) -> None:
         for number, writer in enumerate(writers):
             writer.finish(feed.traits, shard=f"{identity}/{number}")
     manifest = {"version": native.VERSION, "id": identity, "shards": len(writers), "rows": rows, "dim": dim}
-    write_text(folder / MANIFEST, json.dumps(manifest | {"traits": feed.traits._asdict()}, indent=1))
+    write_text(folder / MANIFEST, json.dumps(manifest | {"traits": feed.traits.as_dict()}, indent=1))
 
 
 @lru_cache(maxsize=2 * limits.SHARDS)

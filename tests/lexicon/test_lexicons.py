@@ -21,7 +21,7 @@ def test_a_review_groups_saves_undoes_and_resumes(ev):
     assert review.accept() == review.undo()
     resumed = Review(ev.session.reading, ev.eval(MONEY).plan, Path("d.csv"))
     assert (resumed.accepted, resumed.rejected) == (accepted, rejected)
-    assert ev.eval('words(span(read("d.csv", column="accepted")))') == accepted
+    assert ev.eval('words(read("d.csv", column="accepted"))') == accepted
 
 
 def test_a_review_leaves_other_files_alone(ev):
@@ -36,7 +36,7 @@ def test_score_is_not_fooled(ev):
     with pytest.warns(setlang.SetlangWarning, match="1 text had no known word"):
         table = ev.eval(f"score($texts, {MONEY})", {"texts": texts})
     scores = table["score"]
-    assert scores[0] > 0.4 > 0.05 > max(scores[1], scores[3])
+    assert scores[0] > 1 / 3 > 0.05 > max(scores[1], scores[3])
     assert scores[0] == pytest.approx(scores[2]) == pytest.approx(scores[4])
     assert (scores[5:], table["words"][0][0], table["text"]) == ([None, None], "rent", texts)
 
@@ -50,8 +50,8 @@ def test_scoring_a_file_keeps_its_columns_and_order(ev):
     Path("in.csv").write_text('id,Text,score\n007,"rent, again",=1+1\n008,,x\n009,a lake,y\n')
     ev.eval(f'save(score(read("in.csv", column="text"), {MONEY}), "out.csv")')
     header, *rows = csv.reader(Path("out.csv").read_text().splitlines())
-    assert header == ["id", "Text", "score", "score_2", "words"]
-    assert rows[:2] == [["007", "rent, again", "'=1+1", "1.0", "rent"], ["008", "", "x", "", ""]]
+    assert header == ["id", "Text", "score", "score_2", "words", "known"]
+    assert rows[:2] == [["007", "rent, again", "'=1+1", "1.0", "rent", "1.0"], ["008", "", "x", "", "", "0.0"]]
 
 
 def test_weat_follows_its_definition(ev):

@@ -9,7 +9,6 @@ import pytest
 
 import setlang
 from setlang.similarity.methods import Method
-from setlang.similarity.tokens import split_words
 
 METHODS = get_args(Method)
 A, B = "the cat saw the other cat on a mat", "a dog slept on the rug"
@@ -47,7 +46,7 @@ def test_the_default_follows_its_definition(ev):
     words = ev.store.words
     long = " ".join([word for word in words[300:700] if word.isalpha()])
     for a, b in ((A, B), ("guitar", "a man plays the guitar and sings"), (long, B)):
-        recall, precision = oracle.default_similarity(words, ev.store.vectors, a.split(), b.split())
+        recall, precision = oracle.default_similarity(words, ev.store, a.split(), b.split())
         assert abs(recall - precision) > 0.01
         found = [ev.similarity(a, b, part=part) for part in ("recall", "precision")] + [ev.similarity(a, b)]
         assert found == pytest.approx([recall, precision, (recall + precision) / 2], abs=1e-4)
@@ -83,14 +82,13 @@ def test_row_order_does_not_matter(ev):
 
 def test_users_are_told_what_is_missing(ev):
     with pytest.warns(setlang.SetlangWarning) as caught:
-        assert ev.similarity(["cat zzzz", "", "qqqq"], ["cat", "cat", "cat"]) == [1, None, None]
+        assert ev.similarity(["cat zzzz", "", "qqqq"], ["zzzz cat", "cat", "cat"]) == [1, None, None]
     assert '"qqqq", "zzzz"' in str(caught[0].message) and "number 2, 3" in str(caught[1].message)
     with pytest.raises(setlang.SetlangError, match="one length"):
         ev.similarity(["a", "b"], ["a"])
 
 
 def test_splitting_knows_unicode():
-    assert split_words("Can’t pay 1,000.50—café, राजा!") == ["Ca", "n't", "pay", "1,000.50", "café", "राजा"]
     ev = setlang.Evaluator({"王": [1, 0], "王様": [1, 1], "の": [0, 1], "耳": [1, 2]})
     assert ev.eval('compare("王様の耳", "王")')["token"] == ["王様", "の", "耳", "王"]
 
@@ -119,3 +117,18 @@ def test_evaluate_sts_averages_files_and_then_years(cli):
         Path("sts", f"{name}.tsv").write_text("".join(f"{rating}\t{pair}\n" for rating, pair in zip(ratings, pairs)))
     rows = {row["method"]: row for row in json.loads(cli("evaluate", "sts", "sts", "--format", "json")[1])}
     assert [rows["johnson"][column] for column in ("STS12", "STS13", "Pearson")] == pytest.approx([0, 100, 50])
+
+
+@pytest.mark.filterwarnings("ignore:.*unknown word")
+def test_a_word_with_no_vector_matches_itself_and_nothing_else(ev):
+    table = ev.call("compare", "Quorvex buys Tandril", "QUORVEX acquires Oprane")
+    memberships = dict(zip(table["token"], table["membership"]))
+    assert memberships["quorvex"] == pytest.approx(1, abs=1e-3) and memberships["tandril"] == memberships["oprane"] == 0
+    assert ev.similarity("it costs 1250 dollars", "it costs 90 dollars") < 0.8
+    assert ev.similarity("Quorvex", "quorvex") == ev.similarity("costs 90 Quorvex", "Quorvex costs 90") == 1
+    assert ev.similarity("tea Quorvex", "tea Oprane", method="subspace_bertscore") == 1
+
+
+def test_a_key_with_a_hyphen_is_one_token(ev):
+    cosine = np.asarray(ev.call("vec", "e-mail")) @ np.asarray(ev.call("vec", "email"))
+    assert ev.similarity("e-mail", "email", method="mean_cosine") == pytest.approx(cosine, abs=1e-6)

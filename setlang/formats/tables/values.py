@@ -1,6 +1,5 @@
 """Between Arrow's arrays and Python's values, keeping types and losing no text."""
 
-import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from setlang.escaping import unguard_cell
+from setlang.formats.tables.cell_text import text_of
 from setlang.formats.tables.streams import Origin
 
 _GAPS = ("", "NA", "N/A", "n/a", "NaN", "nan")
@@ -45,16 +45,6 @@ def array_of(values: Sequence[Any]) -> Any:
         with suppress(pa.ArrowException, OverflowError, UnicodeError, TypeError):
             return pa.array(plain, from_pandas=True)
     return strings(list(map(text_of, plain)))
-
-
-def text_of(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    if value is None or (isinstance(value, float) and value != value):
-        return ""
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, bool | list | dict) else str(value)
 
 
 def texts_of(array: Any) -> list[str]:

@@ -9,9 +9,10 @@ from setlang import limits
 from setlang.errors import LimitError, SetlangError, did_you_mean, quoted
 from setlang.formats.archives import in_archive
 from setlang.formats.entries import Entry
+from setlang.formats.tables.cell_text import text_of
 from setlang.formats.tables.headers import Record, find_start
 from setlang.formats.tables.streams import Origin, Part, TableStream
-from setlang.formats.tables.values import array_of, text_of
+from setlang.formats.tables.values import array_of
 
 _SAMPLE_ROWS = 200
 _LAST_CELL = re.compile(rb'<dimension ref="[A-Z\d]+:([A-Z]{1,3})(\d{1,9})"')

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from types import SimpleNamespace
 from typing import Any
 
@@ -30,3 +30,12 @@ def csv_text(rows: Iterable[Iterable[Any]], delimiter: str) -> str:
 def marked_for_excel(text: str) -> str:
     """Excel needs a byte-order mark to read a file as UTF-8."""
     return text if text.isascii() else "\ufeff" + text
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """The name, with a number after it if it is taken."""
+    free, number = name, 1
+    while free in taken:
+        number += 1
+        free = f"{name}_{number}"
+    return free

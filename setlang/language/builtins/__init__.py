@@ -1,6 +1,21 @@
 """The builtins, a module for each topic. Importing a module declares its functions."""
 
-from setlang.language.builtins import association, explanations, files, pictures, search, sets, texts, vectors
+from importlib import import_module
+
 from setlang.language.functions import BUILTINS
 
-__all__ = ["BUILTINS", "association", "explanations", "files", "pictures", "search", "sets", "texts", "vectors"]
+for _topic in (
+    "association",
+    "explanations",
+    "files",
+    "pictures",
+    "scoring",
+    "search",
+    "sets",
+    "tables",
+    "texts",
+    "vectors",
+):
+    import_module(f"{__name__}.{_topic}")
+
+__all__ = ["BUILTINS"]

@@ -5,11 +5,11 @@ from collections.abc import Sequence, Sized
 
 from setlang import deadline, limits
 from setlang.algebra.arrays import Rows, unit_rows
+from setlang.engine.columns import StoreColumns
 from setlang.engine.executor import Executor
-from setlang.engine.filters import Condition, matching_rows
 from setlang.engine.top_words import EMBEDDED, NO_WORDS, Query, top_words
 from setlang.engine.vocabulary import Members
-from setlang.errors import LimitError, SetlangError, did_you_mean, quoted, warn
+from setlang.errors import LimitError, warn
 from setlang.language.builtins.sets import tidy
 from setlang.language.filters import Filter
 from setlang.language.functions import Count, builtin
@@ -83,26 +83,6 @@ def expand(
         return ranking([], [], notes=[_EMPTY]) if hits is None else _presented(executor.store, hits, None, [])
 
 
-@builtin('where("price", max=50) & where("colour", ["red", "blue"])')
-def where(
-    column: str,
-    equals: float | list[str] | list[float] | None = None,
-    min: float | None = None,
-    max: float | None = None,
-) -> Filter:
-    """A filter for `among`: the rows whose cell in a column `equals` a value or one of several, or is within a range.
-
-    Letter case is ignored. Join filters with &.
-    """
-    if equals is None and min is None and max is None:
-        raise SetlangError("where needs a value to equal, a min or a max")
-    values = [equals] if isinstance(equals, float) else equals
-    choices = None
-    if values is not None:
-        choices = frozenset(one.strip().casefold() if isinstance(one, str) else one for one in values)
-    return Filter((Condition(column, choices, min, max),))
-
-
 def _check_size(rankings: int, k: int, candidates: Sized) -> None:
     """One ranking is bounded by the store."""
     if rankings > 1 and rankings * k > limits.RANKED_ROWS and min(k, len(candidates)) > limits.RANKED_ROWS // rankings:
@@ -112,13 +92,21 @@ def _check_size(rankings: int, k: int, candidates: Sized) -> None:
         )
 
 
+def score_of(executor: Executor, subject: WordSet | Vector) -> Score:
+    """Membership in a set, or the cosine with a vector."""
+    if isinstance(subject, WordSet):
+        return executor.score(subject.plan)
+    return Score(Cosine(unit_rows(subject.direction(executor.store))))
+
+
 def _query(executor: Executor, subject: WordSet | Vector, seeds: bool) -> Query:
     deadline.check()
+    score = score_of(executor, subject)
+    if seeds:
+        return Query(score)
     if isinstance(subject, WordSet):
-        hidden = NO_WORDS if seeds else executor.vocabulary.seeds(subject.plan)
-        return Query(executor.score(subject.plan), hidden)
-    score = Score(Cosine(unit_rows(subject.direction(executor.store.dim))))
-    return Query(score, NO_WORDS if seeds else Members(subject.words, executor.store.lookup(subject.words)))
+        return Query(score, executor.vocabulary.seeds(subject.plan))
+    return Query(score, Members(subject.words, executor.store.lookup(subject.words)))
 
 
 def _notes(subject: WordSet | Vector, score: Score) -> list[str]:
@@ -138,28 +126,20 @@ def _notes(subject: WordSet | Vector, score: Score) -> list[str]:
 def _candidates(executor: Executor, among: Filter | list[str] | None) -> Members | None:
     if not isinstance(among, Filter):
         return None if among is None else executor.vocabulary.find(tidy(among), skippable=True)
-    store = executor.store
-    rows = matching_rows(store, [one._replace(column=_column(store, one.column, "among")) for one in among.conditions])
+    rows = among.rows_in(executor.store)
     if not len(rows):
         warn("no row passes the filter")
     return Members([], rows)
 
 
-def _column(store: Store, name: str, argument: str) -> str:
-    columns = store.traits.columns
-    exact = [column for column in columns if column == name]
-    if found := exact or [column for column in columns if column.casefold() == name.casefold()]:
-        return found[0]
-    hint = f"its columns are {quoted(columns)}" if columns else "setlang embed makes a store with columns"
-    raise SetlangError(f'{store.name} has no column "{name}"', did_you_mean(name, columns) or hint, argument=argument)
-
-
 def _presented(store: Store, hits: Hits, show: Sequence[str] | None, notes: list[str]) -> Ranking:
     def cells(column: str, rows: Rows) -> list[str]:
-        stored = iter(store.column_at(column, rows[rows < EMBEDDED]))
+        stored = iter(store.derived(StoreColumns).at(column, rows[rows < EMBEDDED]))
         return [next(stored) if row < EMBEDDED else "" for row in rows.tolist()]
 
-    columns = store.traits.shown if show is None else [_column(store, name, "show") for name in show]
+    columns = (
+        store.traits.shown if show is None else [store.derived(StoreColumns).own_name(name) or name for name in show]
+    )
     return ranking(
         list(hits.words),
         hits.scores.tolist(),

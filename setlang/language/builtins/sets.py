@@ -15,12 +15,13 @@ def tidy(words: list[str]) -> list[str]:
 
 
 @builtin('span(["red", "green", "blue", "pink"], rank=2)')
-def span(session: Session, words: list[str], rank: Count | None = None) -> WordSet:
+def span(session: Session, words: WordSet | list[str], rank: Count | None = None) -> WordSet:
     """The set of the words in a list or a ranking, cut to its `rank` main directions if that is given.
 
-    Unknown words are skipped with a warning.
+    Words with no vector add no direction, with a warning, but `score` and `save` keep them.
+    A wildcard such as worr* stands for all the words that it matches.
     """
-    members = tidy(words)
+    members = words.entries if isinstance(words, WordSet) else tidy(words)
     return listed_set(session, members, members, rank)
 
 
@@ -51,5 +52,11 @@ def angles(A: WordSet, B: WordSet) -> list[float]:
 
 @builtin("words({king, queen} | {prince})")
 def words(S: WordSet | list[str]) -> list[str]:
-    """The words that a set was built from, or those of a ranking."""
-    return S.words if isinstance(S, WordSet) else list(S)
+    """The known words that a set was built from, those of a ranking, or those of a column without its blanks."""
+    return S.words if isinstance(S, WordSet) else [word for word in S if word]
+
+
+@builtin('entries({rent} | span(["worr*", "debt"]))')
+def entries(S: WordSet) -> list[str]:
+    """A set as it is scored and saved: its written list, with its wildcards and the words that have no vectors."""
+    return S.entries

@@ -1,41 +1,14 @@
-"""Whole texts: their affinity to a set, and their similarity to each other."""
+"""The similarity of texts to each other."""
 
-from setlang.engine import word_lists
-from setlang.errors import KindError, SetlangError, counted, warn
-from setlang.language.columns import Column, paired
+from setlang.errors import KindError, SetlangError
+from setlang.language.columns import paired
 from setlang.language.functions import builtin
 from setlang.language.session import Session
-from setlang.language.sets import WordSet
-from setlang.lexicon.scoring import affinities
-from setlang.results.values import Table, joined
+from setlang.results.values import Table
 from setlang.similarity.methods import Method, Part, Settings
 from setlang.similarity.pairs import similarities, token_matches
 from setlang.similarity.static_tokens import StoreTokens
 from setlang.similarity.tokens import TokenSource
-
-
-@builtin('score(["I got laid off and can\'t pay rent", "We walked to the lake"], {layoffs, rent, debt, bills})')
-def score(session: Session, texts: list[str], S: WordSet) -> Table:
-    """Each text's affinity to a set from 0 to 1, with the words that earned it. S is read as soft(S).
-
-    The score is a mean over the text's words, stop words aside, so a text gains nothing by being long.
-    A column from `read` keeps its table's other columns. A text with no known word has no score.
-    """
-    graded = S.soft()
-    with session.reading() as executor:
-        if executor.store.traits.encoder:
-            raise SetlangError(
-                f"score needs word vectors, and {executor.store.name} holds documents",
-                "use nearest to search them",
-            )
-        scores, evidence = affinities(
-            executor.store, texts, executor.score(graded.plan).exact, word_lists.entries(executor.vocabulary, S.plan)
-        )
-    if unknown := sum(value is None and bool(text.strip()) for text, value in zip(texts, scores)):
-        warn(f"{counted(unknown, 'text')} had no known word, and so no score")
-    table = texts.with_other_columns() if isinstance(texts, Column) and texts.is_whole else {"text": list(texts)}
-    columns = joined(table, {"score": scores, "words": evidence})
-    return Table(columns, bars=list(columns)[-2])
 
 
 def token_source(session: Session) -> TokenSource:

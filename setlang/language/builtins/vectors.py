@@ -18,18 +18,18 @@ def vec(session: Session, word: str, unit: bool = True) -> Vector:
     """A word's vector: at length 1, as analogies want it, or as it is stored if `unit` is false."""
     with session.reading() as executor:
         vectors = executor.vocabulary.vectors(executor.vocabulary.find([word]))
-    return Vector((unit_rows(vectors) if unit else vectors.astype(np.float64))[0], (word,))
+    return Vector((unit_rows(vectors) if unit else vectors.astype(np.float64))[0], (word,), session.store.space)
 
 
 @builtin('nearest(project(vec("bank"), ~{money, loan, credit}), k=3)')
 def project(v: Vector, S: WordSet) -> Vector:
     """The part of a vector that lies in a set."""
     subspace = S.subspace
-    projected = subspace.project(v.within(subspace.dim))
+    projected = subspace.project(v.within(subspace.dim, S.session.store.space))
     if np.abs(projected).max() <= subspace.tolerance * np.abs(v.values).max():
         # What is left is rounding, and has no direction worth ranking by.
         projected = np.zeros_like(projected)
-    return Vector(projected, tuple(dict.fromkeys([*v.words, *S.words])))
+    return Vector(projected, tuple(dict.fromkeys([*v.words, *S.words])), S.session.store.space)
 
 
 @builtin("outliers({breakfast, cereal, dinner, lunch})")

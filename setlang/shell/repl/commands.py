@@ -183,7 +183,7 @@ def _review(shell: Shell, argument: str) -> None:
     run_review(review)
     if review.accepted:
         # As a statement, so that :save keeps it.
-        statement = f'reviewed = read({quote(str(review.path))}, column="accepted")'
+        statement = f'reviewed = words(read({quote(str(review.path))}, column="accepted"))'
         shell.execute(statement)
         tell("note", f"{len(review.accepted)} accepted and {len(review.rejected)} rejected; {statement}")
 

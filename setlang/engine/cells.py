@@ -1,0 +1,60 @@
+"""What a table's cell means, given its text: a number, a moment, several items or an object."""
+
+import json
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Any
+
+from setlang.formats.tables.cell_text import text_of
+
+_UNITS = " \t\xa0$€£¥%"
+_is_plain_number = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.ASCII | re.IGNORECASE).fullmatch
+_has_thousands = re.compile(r"[-+]?[1-9]\d{0,2}([, \xa0\u202f']\d{3})+(\.\d+)?", re.ASCII).fullmatch
+_has_decimal_comma = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}([. \xa0\u202f]\d{3})+),\d+", re.ASCII).fullmatch
+_is_month = re.compile(r"\d{4}-\d\d").fullmatch
+_DAY = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(.*)")
+# How pandas writes a list of strings into a CSV.
+_is_printed_list = re.compile(r"\[(\s*'[^']*',?)+\s*\]").fullmatch
+
+
+def number_in(text: str) -> Decimal | None:
+    """Exact, so that long ids stay apart. "1,200", "$1200" and "1.200,00" are one number."""
+    text = text.strip(_UNITS)
+    if _has_thousands(text):
+        text = re.sub(r"[^-\d.]", "", text)
+    elif _has_decimal_comma(text):
+        text = re.sub(r"[^-\d,]", "", text).replace(",", ".")
+    return Decimal(text) if _is_plain_number(text) else None
+
+
+def moment_in(text: str) -> str | None:
+    """A month, a day or a time with the year first, as text that sorts. One with a time zone is put in UTC."""
+    text = text.strip()
+    if _is_month(text):
+        return text
+    if day := _DAY.fullmatch(text):
+        with suppress(ValueError, OverflowError):
+            moment = datetime.fromisoformat(f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{day[4]}")
+            moment = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+            return moment.isoformat() if day[4] else moment.date().isoformat()
+    return None
+
+
+def items_in(cell: str) -> list[str]:
+    """Those of a list, or else the cell itself."""
+    if isinstance(items := _parsed(cell, "["), list):
+        return [text_of(item) for item in items]
+    return re.findall(r"'([^']*)'", cell) if _is_printed_list(cell) else [cell]
+
+
+def fields_in(cell: str) -> dict[str, Any]:
+    """Those of a JSON object, or else none."""
+    return fields if isinstance(fields := _parsed(cell, "{"), dict) else {}
+
+
+def _parsed(cell: str, opening: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell) if cell.startswith(opening) else None
+    return None

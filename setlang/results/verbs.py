@@ -1,0 +1,71 @@
+"""Sorting a table, and the means of its groups."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from setlang.errors import KindError
+from setlang.formats.tables.values import array_of
+from setlang.results.values import GroupMeans, Table, joined
+
+CONFIDENCE = 0.95
+
+
+def _keys(table: Table, by: Sequence[str]) -> dict[str, Any]:
+    """Under names of our own, which cannot clash with Arrow's. A list is ordered and grouped as its text."""
+    columns = ([", ".join(map(str, cell)) if isinstance(cell, list) else cell for cell in table[name]] for name in by)
+    return {
+        f"key{place}": array_of([None if cell == "" else cell for cell in cells]) for place, cells in enumerate(columns)
+    }
+
+
+def sorted_rows(table: Table, by: Sequence[str], *, descending: bool) -> list[int]:
+    """Equal rows keep their order, and gaps come last."""
+    keys = pa.table(_keys(table, by))
+    order = [(name, "descending" if descending else "ascending") for name in keys.column_names]
+    rows: list[int] = pc.sort_indices(keys, order).to_pylist()
+    return rows
+
+
+def group_means(table: Table, by: Sequence[str], of: Sequence[str]) -> GroupMeans:
+    """A row for each column and group. Gaps are left out, and the interval is Student's."""
+    from scipy.special import stdtrit
+
+    keys = _keys(table, by)
+    statistics = [("value", "count"), ("value", "mean"), ("value", "stddev", pc.VarianceOptions(ddof=1))]
+    parts = []
+    for name in of:
+        groups = pa.table({**keys, "value": _numbers(table, name)}).group_by(list(keys), use_threads=False)
+        means = groups.aggregate(statistics)
+        parts.append(means.sort_by([(key, "ascending") for key in keys]) if keys else means)
+    found = pa.concat_tables(parts)
+
+    counts, means, spreads = (np.array(found[f"value_{name}"].to_pylist(), float) for _, name, *_ in statistics)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        margins = stdtrit(counts - 1, (1 + CONFIDENCE) / 2) * spreads / np.sqrt(counts)
+    labels = {name: found[key].to_pylist() for name, key in zip(by, keys)}
+    measures = {"measure": [name for name, part in zip(of, parts) for _ in range(len(part))]} if len(of) > 1 else {}
+    numbers = {"mean": means, "low": means - margins, "high": means + margins}
+    columns = {name: [None if value != value else value for value in cells.tolist()] for name, cells in numbers.items()}
+    result = GroupMeans(joined(labels, {**measures, "count": counts.astype(int).tolist(), **columns}), decimals=4)
+    result.by, result.measures = list(by), list(of)
+    return result
+
+
+def _numbers(table: Table, name: str) -> Any:
+    values = array_of(table[name])
+    if not any(
+        test(values.type)
+        for test in (
+            pa.types.is_integer,
+            pa.types.is_floating,
+            pa.types.is_decimal,
+            pa.types.is_boolean,
+            pa.types.is_null,
+        )
+    ):
+        raise KindError(f'the column "{name}" does not hold numbers, so it has no mean', argument="of")
+    return values.cast(pa.float64(), safe=False)

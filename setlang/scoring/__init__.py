@@ -1,0 +1,1 @@
+"""Measuring texts: against the categories of a dictionary, and on scales."""
