@@ -8,7 +8,7 @@ from pathlib import Path
 import faiss
 import numpy as np
 from harness import compare, heading
-from scipy.linalg import subspace_angles
+from scipy.linalg import orthogonal_procrustes, subspace_angles
 from tables import Table, braces, generator, random_batches, seeds, sentence
 
 import setlang
@@ -134,6 +134,15 @@ def _weat_in_numpy(table, x, y, a, b):
     )
 
 
+def _without_in_numpy(table, words):
+    basis, units = table.basis(words), table.units / np.linalg.norm(table.units, axis=1, keepdims=True)
+    return units - units @ basis @ basis.T
+
+
+def _align_in_numpy(table):
+    return table.units @ orthogonal_procrustes(table.units[:5000], table.units[5000:10_000])[0]
+
+
 def _write_csv(words):
     with Path("peer.csv").open("w", newline="") as stream:
         csv.writer(stream).writerows([word] for word in words)
@@ -166,6 +175,10 @@ def cases(table):
         "similarity": ("similarity($s, $t)", {"gensim": lambda p: kv.n_similarity(p["s"].split(), p["t"].split())}),
         "compare": ("compare($s, $t)", {}),
         "score": ("score([$s, $t], {$a})", {}),
+        "open": ('open("starter")', {}),
+        "without": ("without(axis($a, $b))", {"NumPy": lambda p: _without_in_numpy(table, p["a"][:1])}),
+        "align": ('align(without(axis($a, $b)), open("starter"))', {"NumPy": lambda p: _align_in_numpy(table)}),
+        "drift": ('drift(open("starter"), without(axis($a, $b)))', {}),
         "axis": ("axis($a, $b)", {}),
         "entries": ("entries({$a} | {$b})", {}),
         "sort": ("sort(contrast($c, $a, $b))", {}),

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from setlang.language.sets import WordSet
     from setlang.language.vectors import Vector
     from setlang.results.values import Ranking, Table
+    from setlang.training.feeds import train
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "Vector",
     "WordSet",
     "stores",
+    "train",
 ]
 _HOMES = {
     "Encoder": "documents.encoder",
@@ -34,6 +36,7 @@ _HOMES = {
     "Table": "results.values",
     "Vector": "language.vectors",
     "WordSet": "language.sets",
+    "train": "training.feeds",
 }
 
 

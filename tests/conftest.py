@@ -98,6 +98,10 @@ def process(*arguments, **options):
     return subprocess.run(command, capture_output=True, timeout=120, check=False, **options)
 
 
+def with_setlang_on_path():
+    return os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
 def random_table(rows, dim, seed=0, dtype=np.float32):
     return [f"w{row}" for row in range(rows)], np.random.default_rng(seed).normal(size=(rows, dim)).astype(dtype)
 

@@ -5,12 +5,11 @@ import re
 import runpy
 import shutil
 import subprocess
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, with_setlang_on_path
 
 from setlang.language.operators import TOPICS
 from setlang.shell.cli import COMMANDS
@@ -18,7 +17,13 @@ from setlang.shell.output import Printer, reporting
 from setlang.shell.repl.commands import COMMANDS as REPL_COMMANDS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NEEDS = {"plot(": "matplotlib", "MiniLM": "transformers", "catalogue": "transformers", "distributed": "distributed"}
+NEEDS = {
+    "--seed": "gensim",
+    "plot(": "matplotlib",
+    "MiniLM": "transformers",
+    "catalogue": "transformers",
+    "distributed": "distributed",
+}
 EXAMPLE_SCHEDULER = "tcp://scheduler:8786"
 EXAMPLE_URL = "postgresql://me@localhost/db"
 
@@ -37,9 +42,8 @@ def is_available(language, code):
 def run_shell(code):
     # The README's two commands make a virtual environment, so .ci/run is what runs them.
     if "-m venv" not in code:
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         script = code.replace(EXAMPLE_URL, os.environ.get("SETLANG_POSTGRES", ""))
-        subprocess.run(["bash", "-ec", script], env=os.environ | {"PATH": path}, check=True)
+        subprocess.run(["bash", "-ec", script], env=with_setlang_on_path(), check=True)
 
 
 def replay(ev, transcript, capsys):
@@ -79,7 +83,9 @@ def test_the_gensim_table(ev):
         assert (ev.eval(f'use "starter"; {source}') is None) == source.startswith("use ")
 
 
-@pytest.mark.parametrize("name", ["royalty.setq", "paper.setq", "lexicon/economic_anxiety.setq", "lexicon/study.setq"])
+@pytest.mark.parametrize(
+    "name", ["royalty.setq", "paper.setq", "lexicon/economic_anxiety.setq", "lexicon/study.setq", "stores/audit.setq"]
+)
 def test_example_script(cli, name):
     if not is_available("setq", Path("examples", name).read_text()):
         pytest.skip("it needs an extra")

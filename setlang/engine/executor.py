@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from setlang.algebra.arrays import Floats
 from setlang.engine.geometry import Geometry
 from setlang.engine.graded_sets import ScoreWriter
@@ -62,4 +64,5 @@ class Executor:
     def seeds(self, words: Words) -> Floats:
         """The distinct unit rows that a graded list is made from."""
         units = self.vocabulary.units(distinct(self.vocabulary.members([words])))
+        units = np.concatenate([units, self.vocabulary.points([words])])
         return units[:0] if words.rank == 0 else units

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from setlang.algebra.arrays import unit_rows
 from setlang.algebra.intersection import plain_intersection, strict_intersection
 from setlang.algebra.subspace import Subspace, precision_of, principal_angles, span
@@ -71,7 +73,8 @@ class Subspaces:
 
     def _span(self, lists: Sequence[Words], rank: int | None = None) -> Outcome:
         vectors = self._vocabulary.vectors(self._vocabulary.members(lists))
-        subspace = span(unit_rows(vectors), precision_of(vectors.dtype))
+        units = np.concatenate([unit_rows(vectors), self._vocabulary.points(lists)])
+        subspace = span(units, precision_of(vectors.dtype))
         return Outcome(
             subspace.spanning(subspace.directions[:rank]), why_empty="it has no words, or its rank was cut to 0"
         )

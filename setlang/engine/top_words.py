@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from setlang.algebra.arrays import Rows
 from setlang.engine.vocabulary import Members, Vocabulary
 from setlang.scan.scores import Score
-from setlang.scan.search import NO_HITS, Hits, Search, best_of
-from setlang.stores.protocol import ROW_NUMBERS, fold
+from setlang.scan.search import NO_HITS, Hits, Search
+from setlang.stores.protocol import fold
 
 NO_WORDS = Members([], np.empty(0, np.int64))
-# Text that the encoder embedded is numbered from here, after every stored row.
-EMBEDDED = ROW_NUMBERS
 # Room for the seeds' other letter cases, which saves most stores a second scan.
 _SPARE_ROWS = 12
 
@@ -26,7 +25,7 @@ def top_words(
     vocabulary: Vocabulary,
     queries: Sequence[Query],
     k: int,
-    among: Members | None = None,
+    among: Rows | None = None,
     least: float = -np.inf,
 ) -> list[Hits]:
     """The exact top k of each query, in as few passes over the store as it takes."""
@@ -55,7 +54,11 @@ def _hidden_keys(vocabulary: Vocabulary, queries: Sequence[Query]) -> list[set[s
     words = [word for query in queries for word in query.hidden.words]
     rows = np.concatenate([NO_WORDS.rows, *(query.hidden.rows for query in queries)])
     key_of = dict(zip(words, vocabulary.keys(Members(words, rows))))
-    return [{fold(form) for word in query.hidden.words for form in (word, key_of[word])} for query in queries]
+    forms = {word: [word, key_of[word]] for word in words}
+    if not vocabulary.has_encoder:
+        # A phrase that stands in as the mean of its words would otherwise find those first.
+        forms.update({word: [word, *word.split()] for word, row in zip(words, rows.tolist()) if row < 0})
+    return [{fold(form) for word in query.hidden.words for form in forms[word]} for query in queries]
 
 
 def _without(hits: Hits, folded: set[str]) -> Hits:
@@ -69,25 +72,14 @@ def _places_of(folded: set[str], words: Sequence[str]) -> list[int]:
     return [at for at, word in enumerate(words) if fold(word) in folded]
 
 
-def _search(vocabulary: Vocabulary, searches: list[Search], among: Members | None) -> list[Hits]:
+def _search(vocabulary: Vocabulary, searches: list[Search], among: Rows | None) -> list[Hits]:
     store = vocabulary.store
-    rows = None if among is None else np.unique(among.rows[among.rows >= 0])
+    rows = None if among is None else np.unique(among)
     if rows is None and all(_ties_everywhere(search.score) for search in searches):
         rows = store.rows_at(np.arange(min(len(store), max(search.k for search in searches))))
     found = store.search(searches, rows)
 
-    texts = list(dict.fromkeys(among.words[at] for at in np.flatnonzero(among.rows < 0).tolist())) if among else []
-    if texts:
-        vectors = vocabulary.vectors(Members(texts, np.full(len(texts), -1)))
-        numbers = EMBEDDED + np.arange(len(texts))
-        found = [
-            best_of(search, [hits, Hits(numbers, search.score.exact(vectors))]) for search, hits in zip(searches, found)
-        ]
-
-    every_row = np.concatenate([hits.rows for hits in found])
-    words = store.keys_at(every_row[every_row < EMBEDDED])
-    for place in np.flatnonzero(every_row >= EMBEDDED):
-        words.insert(place, texts[every_row[place] - EMBEDDED])
+    words = store.keys_at(np.concatenate([hits.rows for hits in found]))
     ends = np.cumsum([len(hits.rows) for hits in found]).tolist()
     return [hits._replace(words=words[end - len(hits.rows) : end]) for hits, end in zip(found, ends)]
 

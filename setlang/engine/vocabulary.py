@@ -1,10 +1,12 @@
-"""From words to vectors: looks word lists up once, and embeds text that has no key."""
+"""From words to vectors: looks word lists up once, and makes vectors for text that has no key."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from setlang import deadline
 from setlang.algebra.arrays import Floats, Rows, unit_rows
@@ -14,13 +16,15 @@ from setlang.plans.plan import Plan, Words, word_lists
 from setlang.stores.protocol import Store
 from setlang.texts.wildcards import WordIndex, is_wildcard
 
+# A longer text is a sentence, whose mean says little.
+_LONGEST_PHRASE = 6
 _VALUES_IN_BLOCK = 4_000_000
 
 Embed = Callable[[Sequence[str]], Floats]
 
 
 class Members(NamedTuple):
-    """The known words of a list. A row of -1 marks text for the encoder."""
+    """The known words of a list. A row of -1 marks one whose vector has to be made."""
 
     words: Sequence[str]
     rows: Rows
@@ -31,14 +35,23 @@ class Vocabulary:
         self.store, self._embed = store, embed
         self._found: WeakKeyDictionary[Words, Members] = WeakKeyDictionary()
 
+    @property
+    def has_encoder(self) -> bool:
+        return self._embed is not None
+
     def find(
-        self, words: Sequence[str], skippable: frozenset[str] | bool = False, place: Place | None = None
+        self,
+        words: Sequence[str],
+        skippable: frozenset[str] | bool = False,
+        place: Place | None = None,
+        *,
+        keys_only: bool = False,
     ) -> Members:
         """Unknown words are one error, unless they are all `skippable` and some word is known.
 
         A wildcard stands for all the words that it matches, unless exactly one vector is needed for each word.
         """
-        members, unknown = self._known(words, with_wildcards=skippable is not False)
+        members, unknown = self._known(words, with_wildcards=skippable is not False, with_made=not keys_only)
         if not unknown:
             return members
         if isinstance(skippable, bool):
@@ -53,12 +66,14 @@ class Vocabulary:
         )
         return members
 
-    def _known(self, words: Sequence[str], *, with_wildcards: bool) -> tuple[Members, list[str]]:
+    def _known(
+        self, words: Sequence[str], *, with_wildcards: bool, with_made: bool = True
+    ) -> tuple[Members, list[str]]:
         """The members, and the words that are unknown."""
         rows = self.store.lookup(words)
         missing = np.flatnonzero(rows < 0).tolist()
-        if self._embed is not None:
-            missing = [at for at in missing if not words[at].strip()]
+        if with_made and missing:
+            missing = list(compress(missing, ~self._can_make([words[at] for at in missing])))
         if not missing:
             return Members(words, rows), []
         stand_ins = {words[at]: self.matches_of(words[at]) if with_wildcards else [] for at in missing}
@@ -66,6 +81,46 @@ class Vocabulary:
         if any(stand_ins.values()):
             known = list(dict.fromkeys(known))
         return Members(known, self.store.lookup(known)), [word for word, found in stand_ins.items() if not found]
+
+    def _can_make(self, words: list[str]) -> NDArray[np.bool_]:
+        if self._embed is not None:
+            return np.array([bool(word.strip()) for word in words])
+        parts = slices(len(words), 1 + _VALUES_IN_BLOCK // self.store.dim)
+        return np.concatenate([self._composed(words[part]).any(axis=1).reshape(-1) for part in parts])
+
+    def _composed(self, texts: Sequence[str]) -> Floats:
+        """The mean of each text's words, as a row has them or else from their letters. Zero if that cannot be had."""
+        composed = np.zeros((len(texts), self.store.dim))
+        phrases = [text.split() if text.count(" ") < _LONGEST_PHRASE and "*" not in text else [] for text in texts]
+        words = [word for phrase in phrases for word in phrase]
+        rows, vectors = self.store.lookup(words), np.zeros((len(words), self.store.dim))
+        vectors[rows >= 0] = self.store.vectors_at(rows[rows >= 0])
+        if (spelt := self.store.subword_vectors(list(compress(words, rows < 0)))) is not None:
+            vectors[rows < 0] = spelt
+        for vector, parts in zip(composed, np.split(vectors, np.cumsum([len(phrase) for phrase in phrases]))):
+            if len(parts) and parts.any(axis=1).all():
+                vector[:] = parts[0] if len(parts) == 1 else unit_rows(parts).mean(axis=0)
+        return composed
+
+    def notes_on(self, members: Members) -> list[str]:
+        """Which words have no vectors of their own, and what stands in. With an encoder, that goes without saying."""
+        made = [] if self._embed else list(compress(members.words, members.rows < 0))
+        ways = {
+            "the mean of the words": [text for text in made if " " in text],
+            "a vector from the letters": [text for text in made if " " not in text],
+        }
+        return [
+            f"there is no vector for {quoted(texts, most=5)}, so {way} stands in"
+            for way, texts in ways.items()
+            if texts
+        ]
+
+    def points(self, lists: Iterable[Words]) -> Floats:
+        """The unit vectors that some lists hold besides their words."""
+        found = [listed.points for listed in lists if listed.points]
+        for points in found:
+            points.check(self.store)
+        return np.concatenate([np.empty((0, self.store.dim)), *(points.units for points in found)])
 
     def matches_of(self, word: str) -> list[str]:
         """The keys that a wildcard stands for."""
@@ -108,12 +163,12 @@ class Vocabulary:
     def vectors(self, members: Members) -> Floats:
         """One for each word, as it is stored."""
         stored = members.rows >= 0
-        if self._embed is None or stored.all():
+        if stored.all():
             return self.store.vectors_at(members.rows)
         known = self.store.vectors_at(members.rows[stored])
         vectors = np.empty((len(stored), self.store.dim), np.promote_types(known.dtype, np.float32))
         vectors[stored] = known
-        vectors[~stored] = self._embed([word for word, row in zip(members.words, members.rows) if row < 0])
+        vectors[~stored] = (self._embed or self._composed)(list(compress(members.words, ~stored)))
         return vectors
 
     def units(self, members: Members) -> Floats:

@@ -91,7 +91,7 @@ class _Retrieval:
     """Runs every method on a task, among some words or over the whole store."""
 
     def __init__(self, executor: Executor, among: Members | None) -> None:
-        self._executor, self._among = executor, among
+        self._executor, self._among = executor, None if among is None else among.rows
         store = executor.store
         blocks = list(store.row_blocks(None if among is None else np.sort(among.rows)))
         self._rows = np.concatenate(blocks)

@@ -15,7 +15,7 @@ _PICKLE = (
 # By how a file begins: what it is, and then the hints.
 _FOREIGN: dict[bytes, tuple[str, ...]] = {
     rb"\x80[\x02-\x05]": _PICKLE,
-    rb"\xba\x16\x4f\x2f": ("a fastText model, not a table of vectors", "use its .vec file"),
+    rb"\xba\x16\x4f\x2f": ("a fastText model", "name the file itself, as vectors, or use its .vec file"),
     rb"\x89HDF\r\n": ("an HDF5 file", "read it with h5py, and save the matrix with numpy.save beside a words.txt"),
     rb"(I[xwvHBNMPLR][A-Za-z0-9]{2})..\0\0": (
         "a FAISS index",

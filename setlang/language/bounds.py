@@ -1,5 +1,6 @@
 """Refuses numbers and lists that have grown past use."""
 
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -54,3 +55,12 @@ def _weight(item: Any) -> int:
     if isinstance(item, str | Table):
         return 1 + len(item)
     return 1 if isinstance(item, int | float) else _WEIGHT_OF_A_SET
+
+
+def check_rankings(rankings: int, k: int, candidates: Sized) -> None:
+    """One ranking is bounded by the store."""
+    if rankings > 1 and rankings * k > limits.RANKED_ROWS and min(k, len(candidates)) > limits.RANKED_ROWS // rankings:
+        raise LimitError(
+            f"{rankings:,} rankings of {k:,} rows are past the limit of {limits.RANKED_ROWS:,} rows in all",
+            "lower k, or ask for fewer sets at a time",
+        )

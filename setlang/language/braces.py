@@ -10,6 +10,7 @@ from setlang.language.operators import is_number
 from setlang.language.scope import Scope
 from setlang.language.sets import WordSet, listed_set
 from setlang.language.values import kind_of
+from setlang.language.vectors import Vector
 from setlang.results.values import Ranking
 from setlang.syntax import nodes
 
@@ -18,10 +19,13 @@ _THOUSANDS = re.compile(r"[{,\s](\d{1,3}(,\d{3})+)\s*[,}]")
 
 def braced_set(node: nodes.WordList, scope: Scope) -> WordSet:
     words: list[str] = []
+    vectors: list[Vector] = []
     typed: set[str] = set()
     for member in node.members:
         if isinstance(member, nodes.Parameter):
-            words += _words_in(scope.parameter_of(member), member)
+            items = _items_of(scope.parameter_of(member))
+            vectors += [item for item in items if isinstance(item, Vector)]
+            words += _words_in([item for item in items if not isinstance(item, Vector)], member)
             continue
         words.append(word := str(member.value))
         typed.add(word)
@@ -31,7 +35,7 @@ def braced_set(node: nodes.WordList, scope: Scope) -> WordSet:
     if thousands := _THOUSANDS.search(node.place.text):
         warn(f"{thousands[1]} is read as separate words", f'for one word, write "{thousands[1]}"', place=node.place)
     try:
-        return listed_set(scope.session, words, set(words) - typed, place=node.place)
+        return listed_set(scope.session, words, set(words) - typed, place=node.place, vectors=vectors)
     except UnknownWordError as error:
         unknown = set(error.words)
         spans = [
@@ -41,14 +45,17 @@ def braced_set(node: nodes.WordList, scope: Scope) -> WordSet:
         raise
 
 
-def _words_in(value: Any, parameter: nodes.Parameter) -> list[str]:
+def _items_of(value: Any) -> list[Any]:
     if isinstance(value, Ranking | Frame):
         value = as_words(value)
-    items = value if isinstance(value, list) else [value]
+    return value if isinstance(value, list) else [value]
+
+
+def _words_in(items: list[Any], parameter: nodes.Parameter) -> list[str]:
     for item in items:
         if not isinstance(item, str) and not is_number(item):
             raise KindError(
-                f"in braces, ${parameter.name} must be a word or a list of words, not {kind_of(item)}",
+                f"in braces, ${parameter.name} must be a word, a vector or a list of them, not {kind_of(item)}",
                 f"use ${parameter.name} outside the braces" if isinstance(item, WordSet) else "",
                 place=parameter.place,
             )

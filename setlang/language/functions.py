@@ -11,19 +11,25 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 import numpy as np
 
 from setlang.errors import KindError, SetlangError, did_you_mean, quoted
-from setlang.files.paths import user_path
 from setlang.language.coercion import as_words
 from setlang.language.operators import is_number, set_hint
+from setlang.language.paths import Locator, StoreSource
 from setlang.language.session import Session
 from setlang.language.values import kind_named, kind_of
 from setlang.language.vectors import Vector
 from setlang.results.display import value_text
+from setlang.stores import Store
 
 Declared = TypeVar("Declared", bound=Callable[..., Any])
 REQUIRED = inspect.Parameter.empty
 _UNFIT = object()
 _LISTS = (list, tuple, set, Sequence, Iterable)
-_HOST_KINDS: dict[Any, str] = {Path: "a path", np.ndarray: "a vector", Any: "anything"}
+_HOST_KINDS: dict[Any, str] = {
+    Path: "a path",
+    StoreSource: "a path, a name or a URL",
+    np.ndarray: "a vector",
+    Any: "anything",
+}
 
 
 class Range(NamedTuple):
@@ -43,6 +49,9 @@ class Formal(NamedTuple):
         if self.default is REQUIRED:
             return self.name
         return f"{self.name}={'' if self.default is None else value_text(self.default)}"
+
+
+_VECTORS = Formal("vectors", None, Store | None)
 
 
 class Function:
@@ -85,8 +94,12 @@ class Function:
 class PythonFunction(Function):
     """A builtin, or a function of the host's. Its annotations say what it accepts."""
 
-    def __init__(self, function: Callable[..., Any], name: str | None = None, example: str = "") -> None:
+    def __init__(
+        self, function: Callable[..., Any], name: str | None = None, example: str = "", *, reads_vectors: bool = False
+    ) -> None:
+        """One that `reads_vectors` gains the argument `vectors`, which is the store in use while it runs."""
         self._function, self.name, self.example = function, name or function.__name__, example
+        self.reads_vectors = reads_vectors
 
     @cached_property
     def _parameters(self) -> list[Formal]:
@@ -99,26 +112,37 @@ class PythonFunction(Function):
 
     @cached_property
     def formals(self) -> Sequence[Formal]:  # type: ignore[override]
-        return [formal for formal in self._parameters if formal.annotation is not Session]
+        own = [formal for formal in self._parameters if formal.annotation is not Session]
+        return [*own, _VECTORS] if self.reads_vectors else own
 
     @cached_property
     def description(self) -> str:  # type: ignore[override]
         return inspect.getdoc(self._function) or ""
 
     def __call__(self, session: Session, /, *arguments: Any, **keywords: Any) -> Any:
-        return self.run(session, self.bind(arguments, keywords), user_path)
+        return self.run(session, self.bind(arguments, keywords), Locator())
 
-    def run(self, session: Session, given: Mapping[str, Any], locate: Callable[[str], Path]) -> Any:
-        """`locate` turns a string into a path that the caller may use."""
+    def run(self, session: Session, given: Mapping[str, Any], locator: Locator) -> Any:
+        with session.using(self.store_for(given)):
+            return self._function(**self._converted(session, given, locator))
+
+    def store_for(self, given: Mapping[str, Any]) -> Store | None:
+        """The store that `vectors` names, if any."""
+        store = given.get(_VECTORS.name) if self.reads_vectors else None
+        if store is not None and not isinstance(store, Store):
+            raise self._unfit(_VECTORS.name, store, Store)
+        return store
+
+    def _converted(self, session: Session, given: Mapping[str, Any], locator: Locator) -> dict[str, Any]:
         values = {}
         for name, default, annotation in self._parameters:
             if annotation is Session or name not in given:
                 values[name] = session if annotation is Session else default
-            elif (value := _convert(given[name], annotation, locate)) is not _UNFIT:
+            elif (value := _convert(given[name], annotation, locator)) is not _UNFIT:
                 values[name] = value
             else:
                 raise self._unfit(name, given[name], annotation)
-        return self._function(**values)
+        return values
 
     def _unfit(self, name: str, value: Any, annotation: Any) -> KindError:
         wanted = describe(annotation)
@@ -126,6 +150,8 @@ class PythonFunction(Function):
         if isinstance(value, list) and "list" in wanted:
             got = f"a list with {' and '.join(sorted({kind_of(item) for item in value}))} in it"
         hint = set_hint(value) if "a set" in wanted else ""
+        if annotation is Store:
+            hint = 'open("vectors.txt") gives one; in Python, so does setlang.stores.open'
         if typing.get_origin(annotation) is Literal:
             hint = did_you_mean(str(value), typing.get_args(annotation))
         return KindError(f"{name} of {self.name} must be {wanted}, not {got}", hint, argument=name)
@@ -136,11 +162,11 @@ def alternatives(annotation: Any) -> tuple[Any, ...]:
     return typing.get_args(annotation) if is_union else (annotation,)
 
 
-def _convert(value: Any, annotation: Any, locate: Callable[[str], Path]) -> Any:
+def _convert(value: Any, annotation: Any, locator: Locator) -> Any:
     for option in alternatives(annotation):
         origin, details = typing.get_origin(option) or option, typing.get_args(option)
         if origin is Annotated:
-            converted = _convert(value, details[0], locate)
+            converted = _convert(value, details[0], locator)
             bounds = details[1] if isinstance(details[1], Range) else None
             if converted is not _UNFIT and (bounds is None or bounds.low <= converted <= bounds.high):
                 return converted
@@ -148,14 +174,17 @@ def _convert(value: Any, annotation: Any, locate: Callable[[str], Path]) -> Any:
             if isinstance(value, str | int) and value in details:
                 return value
         elif origin in _LISTS:
-            if (items := _convert_list(value, details[0] if details else Any, locate)) is not _UNFIT:
+            if (items := _convert_list(value, details[0] if details else Any, locator)) is not _UNFIT:
                 return origin(items) if origin in (tuple, set) else items
         elif origin is int or origin is float:
             if is_number(value) and origin(value) == value:
                 return origin(value)
         elif origin is Path:
             if isinstance(value, str):
-                return locate(value)
+                return locator.path(value)
+        elif origin is StoreSource:
+            if isinstance(value, str):
+                return locator.source(value)
         elif origin is np.ndarray and isinstance(value, Vector):
             return np.array(value)
         elif origin is Any or not isinstance(origin, type) or isinstance(value, origin):
@@ -163,12 +192,12 @@ def _convert(value: Any, annotation: Any, locate: Callable[[str], Path]) -> Any:
     return _UNFIT
 
 
-def _convert_list(value: Any, item: Any, locate: Callable[[str], Path]) -> Any:
+def _convert_list(value: Any, item: Any, locator: Locator) -> Any:
     if item is str:
         return _UNFIT if (words := as_words(value)) is None else words
     if not isinstance(value, list):
         return _UNFIT
-    items = [_convert(one, item, locate) for one in value]
+    items = [_convert(one, item, locator) for one in value]
     return _UNFIT if any(one is _UNFIT for one in items) else items
 
 
@@ -199,11 +228,11 @@ def describe(annotation: Any) -> str:
 BUILTINS: dict[str, PythonFunction] = {}
 
 
-def builtin(example: str) -> Callable[[Declared], Declared]:
+def builtin(example: str, *, reads_vectors: bool = True) -> Callable[[Declared], Declared]:
     """Declare a builtin. Its docstring is its help, and the example must run on the starter vectors."""
 
     def declare(function: Declared) -> Declared:
-        BUILTINS[function.__name__] = PythonFunction(function, example=example)
+        BUILTINS[function.__name__] = PythonFunction(function, example=example, reads_vectors=reads_vectors)
         return function
 
     return declare

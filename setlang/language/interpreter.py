@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from setlang import deadline, limits, stores
+from setlang import deadline, limits
 from setlang.errors import (
     AssertionFailed,
     KindError,
@@ -12,18 +12,19 @@ from setlang.errors import (
     SetlangError,
     UnknownNameError,
 )
-from setlang.files.paths import open_text, user_path
+from setlang.files.paths import open_text
 from setlang.formats.options import options_from
 from setlang.language import operators
 from setlang.language.bounds import bounded_list
 from setlang.language.braces import braced_set
 from setlang.language.filters import Filter
-from setlang.language.functions import REQUIRED, Formal, PythonFunction
+from setlang.language.functions import REQUIRED, Formal, Function, PythonFunction
+from setlang.language.paths import Locator
 from setlang.language.scope import DefinedFunction, Scope
 from setlang.language.session import Session
 from setlang.language.values import kind_of, named
 from setlang.results.display import value_text
-from setlang.stores.opening import is_name
+from setlang.stores import Store
 from setlang.syntax import nodes
 from setlang.syntax.parser import parse
 
@@ -91,49 +92,41 @@ class Interpreter:
             case nodes.Assertion():
                 return self._assert(statement.condition, scope)
             case nodes.Include():
-                return self.run_file(self._locate(self._text(statement.path, scope), scope.folder))
+                return self.run_file(self._locator(lambda _: scope.folder).path(self._text(statement.path, scope)))
             case nodes.Use():
                 self._use(statement, scope)
         return None
 
     def _use(self, statement: nodes.Use, scope: Scope) -> None:
-        source = self._text(statement.source, scope)
-        self._need_io()
+        source = self._text(statement.source, scope, Store)
+        locator = self._locator(lambda _: scope.folder)
         options = {option.name: self._evaluate(option.value, scope) for option in statement.options if option.value}
-        if isinstance(options.get("words"), str):
-            options["words"] = self._locate(options["words"], scope.folder)
         try:
+            location = source if isinstance(source, Store) else locator.source(source).location
+            if isinstance(options.get("words"), str):
+                options["words"] = locator.path(options["words"])
             options_from(options)
-            located = source if is_name(source) else self._locate(source, scope.folder)
-            self._session.use(stores.open(located, client=self._session.client, **options))
+            self._session.use(self._session.open(location, **options))
         except SetlangError as error:
-            error.place = {option.name: option.place for option in statement.options}.get(
-                error.argument or "", statement.source.place
-            )
+            places = {option.name: option.place for option in statement.options}
+            error.place = places.get(error.argument or "", statement.source.place)
             raise
 
-    def _text(self, node: nodes.Node, scope: Scope) -> str:
+    def _text(self, node: nodes.Node, scope: Scope, or_else: type = str) -> Any:
         if isinstance(node, nodes.Name) and node.name not in scope.names:
             raise UnknownNameError(
                 f"unknown name {node.name}", f'a path takes double quotes: "{node.name}"', place=node.place
             )
-        if not isinstance(value := self._evaluate(node, scope), str):
+        if not isinstance(value := self._evaluate(node, scope), str | or_else):
             raise KindError(f"a path must be a string, not {kind_of(value)}", place=node.place)
         return value
 
-    def _need_io(self) -> None:
-        if not self._session.io:
-            raise SetlangError(
-                "this evaluator does not let source text reach files",
-                "the host can pass io=True to Evaluator",
-            )
+    def _locator(self, folder_of: Callable[[str], Path]) -> Locator:
+        def noting(name: str) -> Path:
+            self._session.paths.add(name)
+            return folder_of(name)
 
-    def _locate(self, name: str, folder: Path) -> Path:
-        """Every path in source text comes through here."""
-        self._need_io()
-        path = folder / user_path(name)
-        self._session.paths.add(name)
-        return path
+        return Locator(self._session.io, noting)
 
     def _assert(self, condition: nodes.Node, scope: Scope) -> bool:
         detail = ""
@@ -203,20 +196,25 @@ class Interpreter:
                     raise
         return operators.combine(symbol, values)
 
+    def _arguments(self, function: Function, given: dict[str, nodes.Node], scope: Scope) -> dict[str, Any]:
+        """`vectors=` comes first, since the other arguments are read in that store too."""
+        values = {"vectors": self._evaluate(given["vectors"], scope)} if "vectors" in given else {}
+        with self._session.using(function.store_for(values) if isinstance(function, PythonFunction) else None):
+            return values | {name: self._evaluate(node, scope) for name, node in given.items() if name not in values}
+
     def _call(self, node: nodes.Call, scope: Scope) -> Any:
         function = scope.function_of(node.function)
         places = dict(zip((formal.name for formal in function.formals), node.arguments))
         places.update((keyword.name, keyword) for keyword in node.keywords)
         try:
             given = function.bind(node.arguments, {keyword.name: keyword.value for keyword in node.keywords})
-            values = {name: self._evaluate(argument, scope) for name, argument in given.items()}
+            values = self._arguments(function, given, scope)
             if isinstance(function, PythonFunction):
                 # A path that is passed into a function was named by the script that is running.
                 typed = [argument.value for argument in given.values() if isinstance(argument, nodes.Literal)]
                 running = self._scripts[-1].parent if self._scripts else Path()
-                return function.run(
-                    self._session, values, lambda name: self._locate(name, scope.folder if name in typed else running)
-                )
+                locator = self._locator(lambda name: scope.folder if name in typed else running)
+                return function.run(self._session, values, locator)
         except SetlangError as error:
             if error.place is None and error.argument in places:
                 error.place = places[error.argument].place

@@ -56,7 +56,7 @@ TOPICS = {
     ),
     "use": Topic(
         'use "vectors"',
-        "Reads every set in other vectors: a file, a folder, a name or a URL.",
+        "Reads every set in other vectors: a file, a folder, a name, a URL or a store.",
         'use "starter"',
     ),
     "include": Topic('include "other.setq"', "Runs another script here.", ""),

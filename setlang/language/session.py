@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NoReturn, Protocol
+from weakref import WeakKeyDictionary
 
 from setlang import deadline, stores
 from setlang.algebra.arrays import Floats
@@ -17,6 +20,14 @@ from setlang.plans.plan import Plan
 from setlang.stores import Store
 from setlang.stores.spaces import Space
 from setlang.stores.starter import StarterStore
+
+# The executor of each session that is reading another store than its own.
+_borrowed: ContextVar[Mapping["Session", Executor]] = ContextVar("borrowed", default=MappingProxyType({}))
+
+
+def _executors(store: Store) -> WeakKeyDictionary["Session", Executor]:
+    """They are kept with the store, so that they last no longer than it does."""
+    return WeakKeyDictionary()
 
 
 class HasSpace(Protocol):
@@ -52,12 +63,35 @@ class Session:
         )
 
     @cached_property
-    def _executor(self) -> Executor:
+    def _in_use(self) -> Executor:
         # Left until it is needed, so that a script which begins with `use` never loads the starter vectors.
         return self._executor_for(stores.open())
 
+    @property
+    def _executor(self) -> Executor:
+        return _borrowed.get().get(self) or self._in_use
+
+    def open(self, source: Any, **options: object) -> Store:
+        return stores.open(source, client=self.client, **options)
+
+    @contextmanager
+    def using(self, store: Store | None) -> Iterator[None]:
+        """Read another store for a while, in this thread alone."""
+        if store is None:
+            yield
+            return
+        executors = store.derived(_executors)
+        if self not in executors:
+            executors[self] = self._executor_for(store)
+        self.inputs.read.update(map(Path, store.files))
+        previous = _borrowed.set({**_borrowed.get(), self: executors[self]})
+        try:
+            yield
+        finally:
+            _borrowed.reset(previous)
+
     def use(self, store: Store) -> None:
-        self._executor = self._executor_for(store)
+        self._in_use = self._executor_for(store)
         self.inputs.vectors = [Path(file) for file in store.files]
         self.inputs.read.update(self.inputs.vectors)
 

@@ -1,9 +1,11 @@
 """A set of words, as the language and Python hold it."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NoReturn, overload
+from typing import Any, NoReturn, cast, overload
 
-from setlang.algebra.arrays import Floats
+import numpy as np
+
+from setlang.algebra.arrays import Floats, unit_rows
 from setlang.algebra.subspace import Subspace
 from setlang.engine import word_lists
 from setlang.errors import KindError, Place, counted, shortened
@@ -13,10 +15,12 @@ from setlang.language.values import WORDS_SHOWN, Value, kind_of
 from setlang.language.vectors import Vector
 from setlang.plans import plan as plans
 from setlang.plans.normal_form import Not
-from setlang.plans.plan import Intersection, Plan, Union
+from setlang.plans.plan import Intersection, Plan, Points, Union
 from setlang.plans.printing import plan_text
 from setlang.plans.rewriting import normal_form
 from setlang.results.values import Ranking, Summary, Tree
+from setlang.stores import Store
+from setlang.stores.spaces import check_spaces
 
 
 class WordSet(Value):
@@ -52,10 +56,13 @@ class WordSet(Value):
         return self.derived(plans.complement(self.plan))
 
     def __le__(self, other: "WordSet") -> bool:
-        return self.derived(_plan_of(other, "<=")).subspace.contains(self.subspace)
+        _plan_of(other, "<=")
+        check_spaces(other.session.store.space, self.session.store.space, "set")
+        return other.subspace.contains(self.subspace)
 
     def __ge__(self, other: "WordSet") -> bool:
-        return self.derived(_plan_of(other, ">=")) <= self
+        _plan_of(other, ">=")
+        return other <= self
 
     def __lt__(self, other: "WordSet") -> bool:
         return self <= other and not self >= other
@@ -64,7 +71,8 @@ class WordSet(Value):
         return self >= other and not self <= other
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, WordSet) and self <= other and self >= other
+        is_comparable = isinstance(other, WordSet) and self.session.store.space.matches(other.session.store.space)
+        return is_comparable and self <= cast(WordSet, other) <= self
 
     def __contains__(self, word: object) -> NoReturn:
         raise KindError("Python's `in` would turn any score into True", "use a_set.membership(word)")
@@ -87,9 +95,10 @@ class WordSet(Value):
         min: float | None = None,
         seeds: bool = False,
         show: Sequence[str] | None = None,
+        vectors: Store | None = None,
     ) -> Ranking:
         """The k words of highest membership, as the builtin `nearest` gives them."""
-        found: Ranking = self._call("nearest", k=k, among=among, min=min, seeds=seeds, show=show)
+        found: Ranking = self._call("nearest", k=k, among=among, min=min, seeds=seeds, show=show, vectors=vectors)
         return found
 
     def strict(self, angle: float = 0) -> "WordSet":
@@ -158,10 +167,18 @@ class WordSet(Value):
             return word_lists.entries(executor.vocabulary, self.plan)
 
     @property
-    def notes(self) -> list[str]:
-        """How any `&` was answered, or why the set is empty."""
+    def vectors(self) -> list[Vector]:
+        """The unit vectors that it lists besides its words."""
         with self.session.reading() as executor:
-            return [] if self.plan.graded else executor.subspaces.outcome(normal_form(self.plan)).notes
+            units = executor.vocabulary.points(listed for listed, negated in plans.word_lists(self.plan) if not negated)
+            return [Vector(unit, space=executor.store.space) for unit in units]
+
+    @property
+    def notes(self) -> list[str]:
+        """How any `&` was answered, why the set is empty, and what stands in for words with no vector."""
+        with self.session.reading() as executor:
+            notes = [] if self.plan.graded else executor.subspaces.outcome(normal_form(self.plan)).notes
+            return notes + executor.vocabulary.notes_on(executor.vocabulary.seeds(self.plan))
 
     @property
     def label(self) -> str:
@@ -172,6 +189,8 @@ class WordSet(Value):
         words, rank = self.words, None if self.plan.graded else self.rank
         text = plan_text(self.plan, self.session.plan_names(), WORDS_SHOWN)
         lines = [text, f"{'graded' if rank is None else f'rank {rank}'}, from {counted(len(words), 'word')}"]
+        if vectors := sum(len(listed.points.units) for listed, _ in plans.word_lists(self.plan) if listed.points):
+            lines[1] = lines[1].replace(" 0 words", "") + " and" * bool(words) + f" {counted(vectors, 'vector')}"
         if self.plan.operands and words:
             lines[1] += f": {shortened(words, WORDS_SHOWN)}"
         return Summary(lines, {"set": text, "rank": rank, "words": words}, self.notes)
@@ -185,15 +204,25 @@ def _plan_of(value: object, operator: str) -> Plan:
     return value.plan
 
 
+def _points(session: Session, vectors: Sequence[Vector]) -> Points | None:
+    """A zero vector spans nothing."""
+    store = session.store if vectors else None
+    if store is None or not (values := [one.values for one in vectors if one.within(store.dim, store.space).any()]):
+        return None
+    home = next((one for one in vectors if one.space), vectors[0])
+    return Points(unit_rows(np.array(values)), lambda asked: home.within(asked.dim, asked.space))
+
+
 def listed_set(
     session: Session,
     words: Sequence[str],
     skippable: Iterable[str],
     rank: int | None = None,
     place: Place | None = None,
+    vectors: Sequence[Vector] = (),
 ) -> WordSet:
     """Define a set: its words are looked up, and no linear algebra is done."""
-    plan = plans.words(words, skippable, rank)
+    plan = plans.words(words, skippable, rank, _points(session, vectors))
     # An encoder reads any word, so it is an error only once the store is asked for it.
     if not session.embeds_texts_alone:
         with session.reading() as executor:

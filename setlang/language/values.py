@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from setlang.language.session import Session
 from setlang.results.values import Displayed, Ranking, Table, Tree
+from setlang.stores import Store
 
 WORDS_SHOWN = 40
 
@@ -31,6 +32,7 @@ _KINDS: dict[type, str] = {
     float: "a number",
     str: "a string",
     list: "a list",
+    Store: "a store",
     Ranking: "a ranking",
     Table: "a table",
     Tree: "an explanation",

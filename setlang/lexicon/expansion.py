@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from setlang.algebra.arrays import Rows
 from setlang.engine.executor import Executor
 from setlang.engine.grading import list_fit
-from setlang.engine.top_words import EMBEDDED, Query, top_words
+from setlang.engine.top_words import Query, top_words
 from setlang.engine.vocabulary import Members, distinct, joined
 from setlang.lexicon import reranking
 from setlang.plans.normal_form import SOFT, Listed
@@ -21,7 +22,7 @@ FIT_MARGIN = 0.2
 
 
 def expand(
-    executor: Executor, plan: Plan, k: int, accepted: Members, rejected: Members, among: Members | None
+    executor: Executor, plan: Plan, k: int, accepted: Members, rejected: Members, among: Rows | None
 ) -> Hits | None:
     """None if the set is empty."""
     vocabulary = executor.vocabulary
@@ -59,7 +60,7 @@ def _score(executor: Executor, plan: Plan, wanted: list[Listed], accepted: Membe
 def _reranked(executor: Executor, hits: Hits, seeds: Members, rejected: Members) -> Hits:
     vocabulary, geometry = executor.vocabulary, executor.geometry
     fits, candidates, rows = fit_of(hits.scores), hits.words[:CANDIDATES], hits.rows[:CANDIDATES]
-    units = vocabulary.units(Members(candidates, np.where(rows < EMBEDDED, rows, -1)))
+    units = vocabulary.units(Members(candidates, rows))
     seed_keys = vocabulary.keys(seeds)
     # Documents have no word forms or frequencies, and their hubs are the answers.
     are_words = not executor.store.traits.encoder

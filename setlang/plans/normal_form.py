@@ -50,7 +50,8 @@ class Form:
 
 class Listed(Form):
     def __init__(self, words: Words, mode: Mode) -> None:
-        super().__init__(SOFT if mode.soft else PLAIN, (), (sorted(words.words), words.rank))
+        points = words.points and words.points.identity
+        super().__init__(SOFT if mode.soft else PLAIN, (), (sorted(words.words), words.rank, points))
         self.words = words
 
 

@@ -1,12 +1,13 @@
-"""Plans: sets as they were written, with no vectors in them.
+"""Plans: sets as they were written, without their words' vectors.
 
 Plans are interned, so equal ones are the same object. Hashing and comparing then take constant
 time, even for a name redefined from itself thousands of times. The functions that build plans
 apply only rewrites that hold under every reading: plain, strict at any angle, and soft.
 """
 
+import os
 import threading
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -21,6 +22,16 @@ class Plan:
     forms: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
 
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Vectors that are members of a list as they are, and so belong to one space."""
+
+    units: Any
+    # Fails unless the vectors mean the same in a store.
+    check: Callable[[Any], object]
+    identity: bytes = field(default_factory=lambda: os.urandom(16))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Words(Plan):
     words: tuple[str, ...]
@@ -28,6 +39,7 @@ class Words(Plan):
     skippable: frozenset[str]
     # If set, only this many main directions are kept.
     rank: int | None
+    points: Points | None
 
 
 class Union(Plan):
@@ -63,8 +75,10 @@ def _make(kind: type[Kind], operands: tuple[Plan, ...], *details: Any) -> Kind:
     return interned
 
 
-def words(members: Iterable[str], skippable: Iterable[str] = (), rank: int | None = None) -> Words:
-    return _make(Words, (), tuple(dict.fromkeys(members)), frozenset(skippable), rank)
+def words(
+    members: Iterable[str], skippable: Iterable[str] = (), rank: int | None = None, points: Points | None = None
+) -> Words:
+    return _make(Words, (), tuple(dict.fromkeys(members)), frozenset(skippable), rank, points)
 
 
 def combined(kind: type[Plan], *operands: Plan) -> Plan:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from setlang.errors import shortened
+from setlang.errors import counted, shortened
 from setlang.plans.plan import Complement, Intersection, Plan, Soft, Strict, Union, Words
 from setlang.syntax.quoting import as_member
 
@@ -20,7 +20,8 @@ def plan_text(plan: Plan, names: Mapping[Plan, str], most_words: int = 4, depth:
         return f"({text})" if bracketed and isinstance(operand, Union | Intersection) else text
 
     if isinstance(plan, Words):
-        listed = shortened([as_member(word) for word in plan.words[: most_words + 1]], most_words)
+        vectors = [f"<{counted(len(plan.points.units), 'vector')}>"] if plan.points else []
+        listed = shortened([*vectors, *map(as_member, plan.words[: most_words + 1])], most_words)
         return f"{{{listed}}}" if plan.rank is None else f"span({{{listed}}}, rank={plan.rank})"
     if not depth:
         return "..."

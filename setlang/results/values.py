@@ -5,11 +5,15 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Self, overload
 
+import numpy as np
+
+from setlang.algebra.arrays import Floats
 from setlang.errors import SetlangError, UnknownNameError, quoted
 from setlang.escaping import printable
 from setlang.formats.tables.writing import free_name
 from setlang.results import html
 from setlang.results.layout import CYAN, GAP, cell_text, paragraphs, styled, table_lines
+from setlang.stores import Store
 
 _ROWS_IN_REPR = 60
 
@@ -140,6 +144,17 @@ def ranking(
     return Ranking(joined({"word": words, "score": scores}, others), bars="score", notes=notes)
 
 
+def with_gaps(scores: Floats) -> list[float | None]:
+    """A column of numbers, with None for NaN."""
+    # Most of a dictionary's scores are 0, and can all be one object.
+    cells = np.full(len(scores), 0.0, object)
+    places = np.flatnonzero(scores)
+    cells[places] = scores[places]
+    cells[np.isnan(scores)] = None
+    listed: list[float | None] = cells.tolist()
+    return listed
+
+
 def joined(first: Mapping[str, list[Any]], second: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
     """The columns of both. A name that is taken gets a number, so that no column is lost."""
     columns = dict(first)
@@ -183,6 +198,9 @@ class Summary(Displayed):
 
 def displayed(value: Any) -> Any:
     """The value, or its `Summary` if it has one."""
+    if isinstance(value, Store):
+        facts = {"name": value.name, "rows": len(value), "dimensions": value.dim}
+        return Summary([f"{value.name}: {len(value):,} x {value.dim}"], facts)
     return value.summary() if hasattr(value, "summary") else value
 
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from setlang.errors import KindError
 from setlang.formats.tables.values import array_of
-from setlang.results.values import GroupMeans, Table, joined
+from setlang.results.values import GroupMeans, Table, joined, with_gaps
 
 CONFIDENCE = 0.95
 
@@ -49,7 +49,7 @@ def group_means(table: Table, by: Sequence[str], of: Sequence[str]) -> GroupMean
     labels = {name: found[key].to_pylist() for name, key in zip(by, keys)}
     measures = {"measure": [name for name, part in zip(of, parts) for _ in range(len(part))]} if len(of) > 1 else {}
     numbers = {"mean": means, "low": means - margins, "high": means + margins}
-    columns = {name: [None if value != value else value for value in cells.tolist()] for name, cells in numbers.items()}
+    columns = {name: with_gaps(cells) for name, cells in numbers.items()}
     result = GroupMeans(joined(labels, {**measures, "count": counts.astype(int).tolist(), **columns}), decimals=4)
     result.by, result.measures = list(by), list(of)
     return result

@@ -46,10 +46,14 @@ def blank_codes(count: int, dim: int) -> NDArray[np.int8]:
     return memory[start : start + size].reshape(count, code_width(dim))
 
 
+def blank_rows(count: int, dim: int) -> QuantisedRows:
+    return QuantisedRows(blank_codes(count, dim), np.empty(count, np.float32), np.empty(count, np.float32))
+
+
 def quantise(vectors: Floats) -> QuantisedRows:
     """A vector that is zero or not finite gets a scale of NaN."""
     count, dim = vectors.shape
-    quantised = QuantisedRows(blank_codes(count, dim), np.empty(count, np.float32), np.empty(count, np.float32))
+    quantised = blank_rows(count, dim)
 
     @np.errstate(all="ignore")
     def fill(part: slice) -> None:

@@ -31,6 +31,12 @@ def positive(argument: str) -> int:
     return int(argument)
 
 
+def whole(argument: str) -> int:
+    if not argument.isdecimal() or int(argument) >= 2**32:
+        raise argparse.ArgumentTypeError("must be a whole number, from 0 to 4294967295")
+    return int(argument)
+
+
 def add_reading_options(parser: argparse.ArgumentParser, names: Iterable[str] = HELP, title: str = "vectors") -> None:
     group = parser.add_argument_group(f"reading {title}")
     for name in names:

@@ -24,6 +24,7 @@ COMMANDS = {
     "export": ("stores", "write vectors as Parquet, Feather or word2vec text"),
     "info": ("stores", "check a store and show its facts"),
     "cache": ("stores", "list or clear converted and downloaded vectors"),
+    "train": ("training", "learn word vectors from a corpus, or add its words to a store"),
     "embed": ("texts", "turn a file of texts into a store"),
     "similarity": ("texts", "score a table of text pairs"),
     "evaluate": ("evaluation", "measure concept retrieval or sentence similarity"),

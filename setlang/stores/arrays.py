@@ -17,6 +17,8 @@ from setlang.stores.protocol import Store, Traits
 
 
 class ArrayStore(Store):
+    is_fixed = True
+
     def __init__(
         self,
         name: str,

@@ -28,6 +28,7 @@ class Feed:
         unique: bool = True,
     ) -> None:
         self.name, self.count = name, 0
+        self.last_keys: list[str] = []
         self.remarks = remarks or Remarks()
         self._batches, self._traits, self._limit = batches, traits, limit
         self._seen: set[str] | None = set() if unique else None
@@ -49,7 +50,7 @@ class Feed:
             if self._limit is not None:
                 batch = batch.select(slice(self._limit - self.count))
             if batch.keys:
-                self.count += len(batch.keys)
+                self.count, self.last_keys = self.count + len(batch.keys), batch.keys
                 yield batch
             if self.count == self._limit:
                 break

@@ -15,6 +15,8 @@ from setlang.stores.starter import frequent_words
 COMMON_WORDS = 5000
 # The column in which a store keeps how often each word was seen.
 COUNT_COLUMN = "count"
+# And the share of those uses that began with a capital.
+CAPITALISED_COLUMN = "capitalised"
 # The commonest words, up to this share of all text, stand in for a list of stop words.
 STOP_WORD_SHARE = 0.4
 _LEAST_ENGLISH = 0.8

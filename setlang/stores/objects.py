@@ -10,6 +10,7 @@ from setlang.formats.batch import Batch
 from setlang.formats.options import Options
 from setlang.formats.remarks import Remarks
 from setlang.formats.tables.streams import is_frame
+from setlang.formats.vectors.fasttext import Subwords
 from setlang.stores.arrays import batch_of
 from setlang.stores.feed import Feed
 
@@ -38,6 +39,14 @@ def object_feed(source: Any, options: Options) -> Feed:
             "for a matrix and its words, pass setlang.stores.from_array(words, matrix)",
         )
     return Feed(name, batches, remarks=remarks, limit=options.limit)
+
+
+def subwords_in(source: Any) -> Subwords | None:
+    """Those of gensim's FastText."""
+    keyed = getattr(source, "wv", source)
+    if not hasattr(keyed, "index_to_key") or not getattr(keyed, "bucket", 0):
+        return None
+    return Subwords(keyed.vectors_ngrams, keyed.min_n, keyed.max_n)
 
 
 def _frame_batches(frame: Any, options: Options, remarks: Remarks) -> Iterator[Batch]:

@@ -7,17 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from setlang.errors import StoreError, did_you_mean
+from setlang.errors import StoreError, did_you_mean, warn
 from setlang.files.guard import note_read
 from setlang.files.paths import explained, user_path
 from setlang.formats.options import Options, options_from
+from setlang.formats.vectors.fasttext import subwords_of
 from setlang.passwords import is_address, scheme_of
 from setlang.stores import native, shards
 from setlang.stores.arrays import in_memory
 from setlang.stores.cache import cached
 from setlang.stores.catalogue import CATALOGUE
 from setlang.stores.feed import Feed, feed_of, warn_of_remarks
-from setlang.stores.objects import object_feed
+from setlang.stores.objects import object_feed, subwords_in
 from setlang.stores.protocol import Store
 from setlang.stores.starter import starter
 
@@ -46,9 +47,12 @@ def open(source: Any = None, *, client: Any = None, **options: object) -> Store:
     if isinstance(found, Store):
         return found if chosen.limit is None else _first_rows(found, chosen.limit)
     if not isinstance(found, Path):
-        return in_memory(object_feed(found, chosen))
+        copy = in_memory(object_feed(found, chosen))
+        copy.subwords = subwords_in(found)
+        return copy
     store = cached(found, chosen)
     _note_files(store)
+    store.subwords = subwords_of(found)
     store.name = str(source) if is_name(str(source)) else found.absolute().name
     # Repeated on every opening, so that no script works on fewer rows than its reader believes.
     warn_of_remarks(store.name, store.traits)
@@ -70,6 +74,8 @@ def open_feed(source: Any, **options: object) -> Iterator[Feed]:
     if isinstance(found, Path):
         with file_feed(found, chosen) as (feed, _):
             yield feed
+        if subwords_of(found):
+            warn(f"only {found} itself has vectors for unknown words, and not its copy")
     else:
         feed = feed_of(found, chosen.limit) if isinstance(found, Store) else object_feed(found, chosen)
         yield feed

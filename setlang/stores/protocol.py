@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import UnknownWordError, closest, quoted
 from setlang.scan.search import NO_HITS, Hits, Search, best_of
 from setlang.stores.spaces import LANDMARKS, Space, landmarks_of
+
+if TYPE_CHECKING:
+    from setlang.formats.vectors.fasttext import Subwords
 
 # Row numbers are from 0 up to this.
 ROW_NUMBERS = 1 << 62
@@ -54,6 +57,10 @@ class Store(ABC):
     traits: Traits = Traits()
     # The files that it was read from, which nothing should overwrite.
     files: Sequence[str] = ()
+    # Whether its rows are numbered from 0 with no gaps, never change, and can be read by several threads.
+    is_fixed = False
+    subwords: "Subwords | None" = None
+    _way_out = "setlang train can add the words of your own texts"
 
     @property
     @abstractmethod
@@ -87,6 +94,10 @@ class Store(ABC):
     def column_at(self, name: str, rows: Rows) -> list[str]:
         """The rows' cells in one of `traits.columns`."""
         raise KeyError(name)
+
+    def subword_vectors(self, words: Sequence[str]) -> Floats | None:
+        """Vectors for words that have no row, from their letters, if the store has any such way."""
+        return None if self.subwords is None else self.subwords.vectors(words)
 
     def snapshot(self) -> AbstractContextManager[Hashable]:
         """Hold the rows still for one query, and give a value that differs once they have changed."""
@@ -176,7 +187,7 @@ class Store(ABC):
             if (close := closest(word, vocabulary))
         ]
         noun = "word" if len(words) == 1 else "words"
-        error = UnknownWordError(f"unknown {noun} {quoted(words, most=100)} in {self.name}", *hints)
+        error = UnknownWordError(f"unknown {noun} {quoted(words, most=100)} in {self.name}", *hints, self._way_out)
         error.words = words
         return error
 

@@ -114,6 +114,8 @@ def _ask_shard(path: Path, identity: str, method: str, *arguments: Any, keep: bo
 class ShardedStore(Store):
     """Only searches go to the cluster. A lookup touches a few pages, which is far quicker than a round trip."""
 
+    is_fixed = True
+
     def __init__(self, folder: Path, client: Any = None) -> None:
         self._folder, self._client, manifest_path = folder.resolve(), client, folder / MANIFEST
         self.name = self._folder.name

@@ -29,10 +29,10 @@ def landmarks_of(vectors: Floats) -> Sequence[str]:
     return [f"{crc32(order.tobytes() + sign.tobytes()):08x}" for order, sign in zip(orders, signs)]
 
 
-def check_spaces(home: Space | None, asked: Space | None) -> None:
+def check_spaces(home: Space | None, asked: Space | None, noun: str = "vector") -> None:
     """Fail unless a vector from one space means the same in the other. None is any space."""
     if home is not None and asked is not None and not home.matches(asked):
         raise SetlangError(
-            f"this vector is from {home.name}, and means nothing in the space of {asked.name}",
+            f"this {noun} is from {home.name}, and means nothing in the space of {asked.name}",
             "make it again from the vectors in use, or bring one store into the other's space with align(New, Old)",
         )

@@ -1,12 +1,10 @@
 """The starter vectors: frequent English words, shipped at one byte a value."""
 
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from setlang.data import STARTER
-from setlang.errors import UnknownWordError
 from setlang.scan.quantised import QuantisedRows, blank_codes
 from setlang.stores.arrays import ArrayStore
 from setlang.stores.keys import KeyIndex, index_arrays
@@ -14,11 +12,7 @@ from setlang.stores.protocol import Traits
 
 
 class StarterStore(ArrayStore):
-    def unknown(self, words: Sequence[str]) -> UnknownWordError:
-        error = super().unknown(words)
-        if not error.hints:
-            error.hints.append("the starter vectors have only common words; setlang fetch lists larger ones")
-        return error
+    _way_out = "setlang fetch lists larger vectors, and setlang train can add the words of your own texts"
 
 
 @cache

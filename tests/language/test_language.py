@@ -125,6 +125,7 @@ def test_a_whole_message():
         "2 |  A = {王様, quen}",
         "  |             ^^^^",
         'hint: for "quen", did you mean queen?',
+        "hint: setlang train can add the words of your own texts",
     ]
 
 

@@ -13,7 +13,7 @@ from setlang.formats.entries import Context, Entry, in_folder, on_disk
 from setlang.formats.options import TABLE_OPTIONS
 from setlang.formats.signatures import pickle_error, refuse_foreign
 from setlang.formats.tables.kinds import is_columnar, is_json, is_workbook
-from setlang.formats.vectors import npy, safetensors, word2vec_binary
+from setlang.formats.vectors import fasttext, npy, safetensors, word2vec_binary
 from setlang.formats.vectors.spaced_layout import TextSample, trailing_numbers
 from setlang.formats.vectors.word_lists import is_list_name, labelled
 
@@ -41,6 +41,9 @@ def _read_entry(entry: Entry, depth: int) -> Iterator[Batch]:
             yield from _read_bundle(entry.label, members, depth + 1)
         return
     context.options.refuse(f"{entry.label}, which is not an archive or a folder", "member")
+    if entry.head.startswith(fasttext.MAGIC):
+        yield from fasttext.read(entry)
+        return
     refuse_foreign(entry)
     if npy.is_npy(entry):
         context.options.allow(f"the matrix {entry.label}", "words", "key_column", "encoding")

@@ -33,7 +33,7 @@ def export(batches: Iterable[Batch], path: Path, replace: Replace = Replace.NOTH
         raise SetlangError(
             f"cannot export to a {suffix} file",
             "end the name in .parquet or .feather, or in .txt or .vec for word2vec text",
-            "setlang import writes .setv files" if suffix == ".setv" else "",
+            "setlang import, and save, write .setv files",
         )
     remarks = Remarks()
     # Both kinds of file begin with what is known only at the end: the count of rows, or the columns' types.

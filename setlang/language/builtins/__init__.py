@@ -12,6 +12,7 @@ for _topic in (
     "scoring",
     "search",
     "sets",
+    "stores",
     "tables",
     "texts",
     "vectors",

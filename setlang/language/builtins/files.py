@@ -17,9 +17,11 @@ from setlang.language.sets import WordSet
 from setlang.language.values import kind_of
 from setlang.results.formats import FORMATS, formatted
 from setlang.results.values import Ranking
+from setlang.stores import Store, native
+from setlang.stores.feed import feed_of
 
 
-@builtin('save({rent, debt}, "seeds.txt"); span(read("seeds.txt"))')
+@builtin('save({rent, debt}, "seeds.txt"); span(read("seeds.txt"))', reads_vectors=False)
 def read(
     file: Path | Frame,
     column: str | int | None = None,
@@ -57,13 +59,27 @@ def save(value: Any, file: Path, replace: bool = False) -> None:
 
     A set is saved as its written list, in which | unites, & intersects and ~ removes.
     In a dictionary, each set of a list becomes a category of the same name.
+    A store is saved as .setv, .parquet, .feather or word2vec text.
     A file that was read, and not written here, is replaced only if `replace` is true.
     """
+    policy = Replace.INPUTS if replace else Replace.OUTPUTS
+    if isinstance(value, Store):
+        _save_store(value, file, policy)
+        return
     if isinstance(value, WordSet):
-        is_emptied = bool(value.words)
+        is_emptied = bool(value.words or value.vectors)
         if not (value := value.entries) and is_emptied:
             warn("no listed word is in this set, so none is saved", "to save the words near it, use expand or nearest")
-    write_text(file, _file_text(value, file), Replace.INPUTS if replace else Replace.OUTPUTS)
+    write_text(file, _file_text(value, file), policy)
+
+
+def _save_store(store: Store, file: Path, policy: Replace) -> None:
+    from setlang.formats.vectors.export import export
+
+    if file.suffix.lower() == native.SUFFIX:
+        native.write(feed_of(store), file, policy)
+    else:
+        export(feed_of(store), file, policy)
 
 
 def _file_text(value: Any, file: Path) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
+from setlang.algebra.arrays import Floats
 from setlang.errors import KindError, SetlangError
 from setlang.extras import require
 from setlang.language.builtins.search import score_of
@@ -49,7 +50,7 @@ def plot(
         picture = means.group_means(data, title)
     elif isinstance(data, Ranking) and not sets:
         _check_size(data.words, sets)
-        picture = charts.bars(data.words, data.scores, "score", title)
+        picture = charts.bars(data.words, data.scores, "score", title, _margins(data))
     elif not sets:
         groups = [one for one in (data if isinstance(data, list) else [data]) if isinstance(one, WordSet)]
         if not groups:
@@ -65,6 +66,12 @@ def plot(
     if file is not None:
         picture.save(file)
     return picture
+
+
+def _margins(ranking: Ranking) -> Floats | None:
+    """Those of a `contrast`."""
+    highs = ranking.columns.get("high", [None])
+    return np.subtract(highs, ranking.scores) if all(isinstance(high, float) for high in highs) else None
 
 
 def _check_size(words: list[str], sets: Sized) -> None:

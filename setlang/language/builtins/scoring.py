@@ -22,7 +22,7 @@ from setlang.language.sets import WordSet
 from setlang.language.values import kind_of
 from setlang.language.vectors import Vector
 from setlang.plans import plan as plans
-from setlang.results.values import Table, joined
+from setlang.results.values import Table, joined, with_gaps
 from setlang.scoring.measures import Category, Measure, Method, Scored, score_words
 from setlang.scoring.whole_texts import score_whole_texts
 
@@ -81,7 +81,7 @@ def score(session: Session, texts: Frame | list[str] | Table, S: Any, method: Me
     is_one = isinstance(S, WordSet | Vector) or (as_words(S) is not None and not isinstance(S, Dictionary))
     names = ["score"] if is_one else [name for name, _ in named]
     columns = table.columns
-    for name, cells in zip(names, map(_with_gaps, scored.scores)):
+    for name, cells in zip(names, map(with_gaps, scored.scores)):
         columns = joined(columns, {name: cells})
     score_columns = list(columns)[len(table.columns) :]
     columns = joined(columns, {**({"words": scored.evidence} if is_one else {}), "known": scored.known.tolist()})
@@ -139,13 +139,3 @@ def _resolved(executor: Executor, measure: WordSet | Vector | list[str], method:
     # An entry counts whether or not it has a vector, so there is nothing to complain of.
     executor.vocabulary.admit(words for words, _ in plans.word_lists(plan))
     return Category(plan, word_lists.entries(executor.vocabulary, plan))
-
-
-def _with_gaps(scores: Floats) -> list[float | None]:
-    # Most of a dictionary's scores are 0, and can all be one object.
-    cells = np.full(len(scores), 0.0, object)
-    places = np.flatnonzero(scores)
-    cells[places] = scores[places]
-    cells[np.isnan(scores)] = None
-    listed: list[float | None] = cells.tolist()
-    return listed

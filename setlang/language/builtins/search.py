@@ -1,15 +1,16 @@
 """Ranking the vocabulary."""
 
 import math
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 
-from setlang import deadline, limits
+from setlang import deadline
 from setlang.algebra.arrays import Rows, unit_rows
 from setlang.engine.columns import StoreColumns
 from setlang.engine.executor import Executor
-from setlang.engine.top_words import EMBEDDED, NO_WORDS, Query, top_words
+from setlang.engine.top_words import NO_WORDS, Query, top_words
 from setlang.engine.vocabulary import Members
-from setlang.errors import LimitError, warn
+from setlang.errors import warn
+from setlang.language.bounds import check_rankings
 from setlang.language.builtins.sets import tidy
 from setlang.language.filters import Filter
 from setlang.language.functions import Count, builtin
@@ -47,7 +48,7 @@ def nearest(
     subjects = S if isinstance(S, list) else [S]
     with session.reading() as executor:
         candidates = _candidates(executor, among)
-        _check_size(len(subjects), k, executor.store if candidates is None else candidates.rows)
+        check_rankings(len(subjects), k, executor.store if candidates is None else candidates)
         queries = [_query(executor, subject, seeds) for subject in subjects]
         found = top_words(executor.vocabulary, queries, k, candidates, -math.inf if min is None else min)
         rankings = [
@@ -80,16 +81,8 @@ def expand(
             for words in (accept, reject)
         )
         hits = expansion.expand(executor, S.plan, k, accepted, rejected, _candidates(executor, among))
-        return ranking([], [], notes=[_EMPTY]) if hits is None else _presented(executor.store, hits, None, [])
-
-
-def _check_size(rankings: int, k: int, candidates: Sized) -> None:
-    """One ranking is bounded by the store."""
-    if rankings > 1 and rankings * k > limits.RANKED_ROWS and min(k, len(candidates)) > limits.RANKED_ROWS // rankings:
-        raise LimitError(
-            f"{rankings:,} rankings of {k:,} rows are past the limit of {limits.RANKED_ROWS:,} rows in all",
-            "lower k, or ask for fewer sets at a time",
-        )
+        notes = executor.vocabulary.notes_on(executor.vocabulary.seeds(S.plan))
+        return ranking([], [], notes=[_EMPTY]) if hits is None else _presented(executor.store, hits, None, notes)
 
 
 def score_of(executor: Executor, subject: WordSet | Vector) -> Score:
@@ -110,8 +103,10 @@ def _query(executor: Executor, subject: WordSet | Vector, seeds: bool) -> Query:
 
 
 def _notes(subject: WordSet | Vector, score: Score) -> list[str]:
-    if isinstance(subject, Vector) or subject.plan.graded:
-        return [_EMPTY] if score.is_empty else []
+    if isinstance(subject, Vector):
+        return []
+    if subject.plan.graded:
+        return [_EMPTY] if score.is_empty else subject.notes
     subspace, notes = subject.subspace, subject.notes
     if subspace.complemented and subspace.rank:
         notes.append("a bare complement holds nearly everything, so its top words are just unrelated; try A & ~B")
@@ -123,26 +118,15 @@ def _notes(subject: WordSet | Vector, score: Score) -> list[str]:
     return notes
 
 
-def _candidates(executor: Executor, among: Filter | list[str] | None) -> Members | None:
+def _candidates(executor: Executor, among: Filter | list[str] | None) -> Rows | None:
     if not isinstance(among, Filter):
-        return None if among is None else executor.vocabulary.find(tidy(among), skippable=True)
-    rows = among.rows_in(executor.store)
-    if not len(rows):
+        return None if among is None else executor.vocabulary.find(tidy(among), skippable=True, keys_only=True).rows
+    if not len(rows := among.rows_in(executor.store)):
         warn("no row passes the filter")
-    return Members([], rows)
+    return rows
 
 
 def _presented(store: Store, hits: Hits, show: Sequence[str] | None, notes: list[str]) -> Ranking:
-    def cells(column: str, rows: Rows) -> list[str]:
-        stored = iter(store.derived(StoreColumns).at(column, rows[rows < EMBEDDED]))
-        return [next(stored) if row < EMBEDDED else "" for row in rows.tolist()]
-
-    columns = (
-        store.traits.shown if show is None else [store.derived(StoreColumns).own_name(name) or name for name in show]
-    )
-    return ranking(
-        list(hits.words),
-        hits.scores.tolist(),
-        {column: cells(column, hits.rows) for column in columns},
-        notes,
-    )
+    columns = store.derived(StoreColumns)
+    names = store.traits.shown if show is None else [columns.own_name(name) or name for name in show]
+    return ranking(list(hits.words), hits.scores.tolist(), {name: columns.at(name, hits.rows) for name in names}, notes)

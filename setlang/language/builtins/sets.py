@@ -3,9 +3,12 @@
 from typing import Annotated
 
 from setlang.algebra.subspace import principal_angles
+from setlang.errors import SetlangError
+from setlang.language.filters import Filter
 from setlang.language.functions import Count, Range, builtin
 from setlang.language.session import Session
 from setlang.language.sets import WordSet, listed_set
+from setlang.language.vectors import Vector
 from setlang.plans import plan as plans
 
 
@@ -15,23 +18,33 @@ def tidy(words: list[str]) -> list[str]:
 
 
 @builtin('span(["red", "green", "blue", "pink"], rank=2)')
-def span(session: Session, words: WordSet | list[str], rank: Count | None = None) -> WordSet:
-    """The set of the words in a list or a ranking, cut to its `rank` main directions if that is given.
+def span(
+    session: Session, words: WordSet | Filter | Vector | list[str] | list[str | Vector], rank: Count | None = None
+) -> WordSet:
+    """The set of the words or vectors in a list, or of the rows that pass a filter. `rank` keeps its main directions.
 
     Words with no vector add no direction, with a warning, but `score` and `save` keep them.
     A wildcard such as worr* stands for all the words that it matches.
     """
-    members = words.entries if isinstance(words, WordSet) else tidy(words)
-    return listed_set(session, members, members, rank)
+    if isinstance(words, WordSet):
+        return listed_set(session, words.entries, words.entries, rank, vectors=words.vectors)
+    if isinstance(words, Filter):
+        with session.reading() as executor:
+            if not (keys := executor.store.keys_at(words.rows_in(executor.store))):
+                raise SetlangError("no row passes the filter", argument="words")
+        return listed_set(session, keys, keys, rank)
+    items = [words] if isinstance(words, Vector) else words
+    members = tidy([item for item in items if isinstance(item, str)])
+    return listed_set(session, members, members, rank, vectors=[item for item in items if isinstance(item, Vector)])
 
 
-@builtin("strict({king, queen, man} & {queen, man, girl}) == {man, queen}")
+@builtin("strict({king, queen, man} & {queen, man, girl}) == {man, queen}", reads_vectors=False)
 def strict(S: WordSet, angle: Annotated[float, Range(0, 89)] = 0) -> WordSet:
     """S with every & inside it keeping only the directions that both sides share, within `angle` degrees."""
     return S.derived(plans.strict(S.plan, angle))
 
 
-@builtin("nearest(soft({anxiety, worry, fear} & ~{disorder, symptoms, therapy}), k=5)")
+@builtin("nearest(soft({anxiety, worry, fear} & ~{disorder, symptoms, therapy}), k=5)", reads_vectors=False)
 def soft(S: WordSet) -> WordSet:
     """S as a graded set: each list grades words by what its seeds have in common, however long it is."""
     return S.soft()

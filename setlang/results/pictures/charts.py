@@ -34,10 +34,14 @@ def _side_for(words: Sequence[str]) -> float:
 
 
 @house_style(quiet=True)
-def bars(words: Sequence[str], scores: Sequence[float], measure: str, title: str) -> Picture:
+def bars(
+    words: Sequence[str], scores: Sequence[float], measure: str, title: str, margins: Floats | None = None
+) -> Picture:
     picture, axes = _canvas(6, 0.9 + 0.24 * len(words), title)
-    scores, words = zip(*sorted(zip(scores, words), key=lambda pair: -pair[0]))
-    drawn = axes.barh(range(len(words)), scores, color=[COLOURS[score < 0] for score in scores], height=0.7)
+    order = np.argsort(np.negative(scores), kind="stable")
+    words, scores = [words[place] for place in order], [scores[place] for place in order]
+    colours, errors = [COLOURS[score < 0] for score in scores], None if margins is None else margins[order]
+    drawn = axes.barh(range(len(words)), scores, color=colours, height=0.7, xerr=errors, error_kw={"linewidth": 0.8})
     axes.bar_label(drawn, fmt="%.2f", padding=3)
     axes.set_yticks(range(len(words)), short(words))
     axes.set(ylim=(len(words) - 0.4, -0.6), xlabel=printable(measure))

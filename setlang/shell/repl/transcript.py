@@ -42,7 +42,8 @@ class Transcript:
 
         def written_out(node: nodes.Node) -> str | None:
             if isinstance(node, nodes.Name) and isinstance(statement, nodes.Use) and node.name in self._session.names:
-                return _literal(self._session.names[node.name])
+                value = self._session.names[node.name]
+                return _literal(value) if isinstance(value, str | int) else None
             if isinstance(node, nodes.WordList) and any(isinstance(one, nodes.Parameter) for one in node.members):
                 values = [
                     self._parameters.get(one.name, []) if isinstance(one, nodes.Parameter) else one.value
@@ -59,7 +60,11 @@ class Transcript:
             self._statements.append((_rewritten(statement, written_out), folder.absolute()))
 
     def keep_only_vectors(self) -> None:
-        self._statements = [entry for entry in self._statements if isinstance(parse(entry[0])[0], nodes.Use)][-1:]
+        parsed = [parse(text)[0] for text, _ in self._statements]
+        last = max((place for place, one in enumerate(parsed) if isinstance(one, nodes.Use)), default=-1)
+        # A store that was computed needs the statements that led to it.
+        stands_alone = last < 0 or isinstance(getattr(parsed[last], "source", None), nodes.Literal)
+        self._statements = self._statements[max(last, 0) if stands_alone else 0 : last + 1]
 
     def script(self, destination: Path) -> str:
         """Strings that served as paths are rewritten to start from the script's own folder."""

@@ -66,7 +66,7 @@ def inspect(connection: psycopg.Connection[Any], address: Address, options: Opti
     remembered: dict[str, Any] = {}
     with suppress(ValueError, TypeError, KeyError):
         given = json.loads(comment)["setlang"]
-        remembered = {"key": given["key"], "encoder": given["encoder"], "shown": list(given["shown"])}
+        remembered = {"key": given["key"], **{name: given[name] for name in Traits._fields if given.get(name)}}
     vector = choose("vector", options.vector_column or address.choices.get("vector"), vectors, vectors)
     key = choose(
         "key",
@@ -89,7 +89,8 @@ def inspect(connection: psycopg.Connection[Any], address: Address, options: Opti
 
     columns = [name for name in others if name != key and not (remembered and name == row)]
     shown = [name for name in map(as_stored, remembered.get("shown", ())) if name in columns]
-    traits = Traits(remembered.get("encoder"), columns, shown)
+    traits = Traits(**{name: remembered[name] for name in Traits._fields if name in remembered})
+    traits = traits._replace(columns=columns, shown=shown)
     return Schema(key, vector, row, types[vector] == "halfvec", ALIASES in types, traits)
 
 

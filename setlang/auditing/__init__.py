@@ -1,0 +1,1 @@
+"""Auditing a store for associations, and comparing two stores."""

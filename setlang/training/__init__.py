@@ -1,0 +1,1 @@
+"""Word vectors from a corpus: new ones, or those that a store lacks."""
