@@ -1,7 +1,7 @@
 """Unit rows in one byte a value, with the error of each, so that a scan reads a quarter of the memory."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,9 +22,6 @@ class QuantisedRows(NamedTuple):
     scales: Floats
     errors: Floats
 
-    def select(self, rows: slice | Rows) -> "QuantisedRows":
-        return QuantisedRows(self.codes[rows], self.scales[rows], self.errors[rows])
-
     def are_of(self, vectors: Floats) -> NDArray[np.bool_]:
         """Whether each row was made from its vector. A change to a vector shows in its codes, scale or error."""
         fresh = quantise(vectors)
@@ -39,11 +36,15 @@ def code_width(dim: int) -> int:
     return math.ceil(dim / ALIGNMENT) * ALIGNMENT
 
 
-def blank_codes(count: int, dim: int) -> NDArray[np.int8]:
-    size = count * code_width(dim)
+def aligned_zeros(count: int, width: int, dtype: type) -> NDArray[Any]:
+    size = count * width * np.dtype(dtype).itemsize
     memory = np.zeros(size + ALIGNMENT, np.int8)
     start = -memory.ctypes.data % ALIGNMENT
-    return memory[start : start + size].reshape(count, code_width(dim))
+    return memory[start : start + size].view(dtype).reshape(count, width)
+
+
+def blank_codes(count: int, dim: int) -> NDArray[np.int8]:
+    return aligned_zeros(count, code_width(dim), np.int8)
 
 
 def blank_rows(count: int, dim: int) -> QuantisedRows:

@@ -5,6 +5,8 @@ bounded from bounds on the readings of its projections, which is what lets a sca
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -32,7 +34,7 @@ class Projection(NamedTuple):
     signed: bool = False
 
 
-# Bounds one of a term's projections, given by its index, over a block of rows.
+# Bounds one projection, given by its index, over a block of rows.
 Reader = Callable[[int, Side], Floats]
 
 
@@ -173,23 +175,28 @@ class Score:
                 values.append(step.exact(units))
         return values[-1]
 
-    def upper_bound(self, readers: dict[int, Reader]) -> Floats:
-        """An upper bound for a block of rows, given a reader for each term."""
+    def upper_bound(self, read: Reader) -> Floats:
+        """An upper bound for a block of rows, given a reader of the `projections`."""
         if len(self.steps) == 1:
-            return self.terms[0].bound(readers[0], 1)
+            return self.terms[0].bound(read, 1)
         bounds: dict[tuple[int, Side], Floats] = {}
-        for index, side in self._needed_bounds():
+        for index, side in self._needed_bounds:
             step = self.steps[index]
             if isinstance(step, Combination):
                 bound = step.apply([bounds[needed] for needed in step.needed_bounds(side)])
                 is_membership = step.operator in ("~", "membership")
             else:
-                bound = step.bound(readers[index], side)
+                bound = step.bound(partial(_read_from, read, self._first_projections[index]), side)
                 is_membership = isinstance(step, Membership)
             # Arithmetic near 1 in float32 loses small memberships altogether.
             bounds[index, side] = (bound + side * _FLOAT32_MARGIN).clip(0, 1) if is_membership else bound
         return bounds[len(self.steps) - 1, 1]
 
+    @cached_property
+    def _first_projections(self) -> dict[int, int]:
+        return dict(zip(self.terms, accumulate((len(term.projections) for term in self.terms.values()), initial=0)))
+
+    @cached_property
     def _needed_bounds(self) -> list[tuple[int, Side]]:
         needed = {(len(self.steps) - 1, 1)}
         for index, step in reversed(list(enumerate(self.steps))):
@@ -197,6 +204,10 @@ class Score:
                 if isinstance(step, Combination) and (index, side) in needed:
                     needed.update(step.needed_bounds(side))
         return sorted(needed)
+
+
+def _read_from(read: Reader, first: int, projection: int, side: Side) -> Floats:
+    return read(first + projection, side)
 
 
 class Scores:

@@ -9,10 +9,11 @@ from setlang.algebra.arrays import Floats, Rows
 from setlang.parallel import parallel_map
 from setlang.scan.quantised import QuantisedRows
 from setlang.scan.scores import DECIMALS, Fetch, Score
-from setlang.scan.upper_bounds import upper_bounds
+from setlang.scan.upper_bounds import tight_upper_bounds, upper_bounds
 
 # Below this many values, scoring them all exactly beats setting up a scan.
 _FEW_VALUES = 100_000
+_MANY_ROWS = 1500
 # A pass over the rows is shared by this many directions, and may hold this many bounds.
 _DIRECTIONS_IN_PASS = 40
 _BOUNDS_IN_PASS = 32_000_000
@@ -64,18 +65,26 @@ def scan(searches: Sequence[Search], vectors_at: Fetch, quantised: QuantisedRows
     count, width = len(quantised.codes if among is None else among), quantised.codes.shape[1]
 
     def answer(search: Search, bounds: Floats | None) -> Hits:
-        def rescore(places: Rows) -> Hits:
-            rows = places if among is None else among[places]
+        def rescored(rows: Rows) -> Hits:
             return Hits(rows, search.score.exact_at(rows, vectors_at, width))
 
+        def promising(rows: Rows) -> Rows:
+            """Those that could be among the best of them, judged more closely if they are many."""
+            if len(rows) < _MANY_ROWS + 4 * search.k:
+                return rows
+            tight = tight_upper_bounds(search.score, rows, vectors_at, width)
+            bar = _bar(search, rescored(rows[np.argpartition(tight, -search.k)[-search.k :]]))
+            return rows[tight >= bar]
+
         if bounds is None:
-            return best_of(search, [rescore(np.arange(count))])
+            return best_of(search, [rescored(np.arange(count) if among is None else among)])
         # The rows with the highest bounds set a bar, and then all that might reach it are rescored.
         hopeful = max(_high_bound(bounds, search.k), _just_under(search.least))
-        first = rescore(np.flatnonzero(bounds >= hopeful))
-        bar = _just_under(max(search.least, _kth_largest(first.scores, search.k)))
-        rest = np.flatnonzero(bounds >= bar)
-        return best_of(search, [first, rescore(rest[bounds[rest] < hopeful])])
+        places = np.flatnonzero(bounds >= hopeful)
+        first = rescored(promising(places if among is None else among[places]))
+        places = np.flatnonzero(bounds >= _bar(search, first))
+        places = places[bounds[places] < hopeful]
+        return best_of(search, [first, rescored(promising(places if among is None else among[places]))])
 
     if count * width <= _FEW_VALUES or all(_wants_most(search, count) for search in searches):
         return [answer(search, None) for search in searches]
@@ -84,6 +93,11 @@ def scan(searches: Sequence[Search], vectors_at: Fetch, quantised: QuantisedRows
         bounds = upper_bounds([search.score for search in group], quantised, among)
         hits += parallel_map(lambda pair: answer(*pair), list(zip(group, bounds)))
     return hits
+
+
+def _bar(search: Search, scored: Hits) -> float:
+    """What a row's bound must reach for it to have a chance."""
+    return _just_under(max(search.least, _kth_largest(scored.scores, search.k)))
 
 
 def _wants_most(search: Search, count: int) -> bool:

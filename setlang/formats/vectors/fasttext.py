@@ -1,7 +1,10 @@
 """fastText's own .bin models, which gensim reads, and the vectors that they give to any word from its letters."""
 
 import re
+import shutil
 import struct
+import tempfile
+from contextlib import contextmanager
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -44,23 +47,34 @@ class Subwords(NamedTuple):
 
 def read(entry: Entry) -> Iterator[Batch]:
     entry.context.options.allow(f"the fastText model {entry.label}")
-    if entry.packed:
-        raise SetlangError(f"{entry.label} is a fastText model inside an archive", f"unpack it, or {_USE_VEC}")
     if find_spec("gensim") is None:
         raise SetlangError(f"{entry.label} is a fastText model, which needs gensim", _USE_VEC, install_hint("train"))
     from gensim.models.fasttext import load_facebook_vectors
 
     try:
-        with explained("read", entry.label):
-            model = load_facebook_vectors(str(Path(entry.path).absolute()))
+        with _unpacked(entry) as path:
+            model = load_facebook_vectors(str(path))
     except (EOFError, ValueError, AssertionError, NotImplementedError, struct.error, KeyError, OverflowError) as error:
         reason = re.sub(r"\s+", " ", str(error))[:100]
         raise SetlangError(
             f"cannot read the fastText model {entry.label}: {reason}", _USE_VEC, DOWNLOAD_AGAIN
         ) from error
-    if not _is_plain(Path(entry.path)):
+    if entry.packed or not _is_plain(Path(entry.path)):
         entry.context.remarks.add("left out its vectors for unknown words, which need the file unpacked")
     yield Batch(model.index_to_key, model.vectors)
+
+
+@contextmanager
+def _unpacked(entry: Entry) -> Iterator[Path]:
+    """gensim would read a compressed file's bytes as the numbers. It goes by the name, so the copy has no suffix."""
+    if not entry.packed and _is_plain(Path(entry.path)) and entry.path.suffix == entry.suffix:
+        with entry.open():
+            yield Path(entry.path).absolute()
+        return
+    with entry.open() as stream, tempfile.TemporaryDirectory() as folder:
+        with Path(folder, "model").open("wb") as copy:
+            shutil.copyfileobj(stream, copy)
+        yield Path(folder, "model")
 
 
 def _is_plain(path: Path) -> bool:
