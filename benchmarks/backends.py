@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import psycopg
-from distributed import Client, LocalCluster
 from harness import SETLANG, compare, heading, medians, peak_memory, row, run
 from tables import braces, random_batches, seeds
 
@@ -66,19 +65,6 @@ def sharded(millions):
         command = [*SETLANG, "--vectors", folder, "-e", f"nearest({braces(seeds(5))})"]
         times[f"{rows:,} rows, in turn"] = (_query(setlang.Evaluator(folder)),)
         memory[f"{rows:,} rows, in turn"] = peak_memory(command)
-        spent = {}
-        for workers in (1, 2):
-            settings = {"host": "127.0.0.1", "dashboard_address": None, "memory_limit": 0}
-            settings["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-            with (
-                LocalCluster(n_workers=workers, threads_per_worker=1, **settings) as cluster,
-                Client(cluster) as client,
-            ):
-                spent[workers] = _query(setlang.Evaluator(folder, client=client))
-                memory[f"{rows:,} rows, the client of a cluster"] = peak_memory(
-                    [*command, "--scheduler", cluster.scheduler_address]
-                )
-        times[f"{rows:,} rows, two workers"] = spent[2], {"one worker": spent[1]}
         shutil.rmtree(folder)
     heading(f"Five seeds over {_SHARDS} shards of 384 dimensions")
     for job, figures in times.items():

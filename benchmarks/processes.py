@@ -15,7 +15,7 @@ from queries import cases, parameters
 from tables import braces, seeds, sentence
 
 import setlang
-from setlang.documents.encoder import load_encoder
+from setlang.documents.encoders import encoder_from
 from setlang.shell.cli import COMMANDS
 from setlang.shell.repl.completion import SetlangCompleter
 
@@ -91,7 +91,8 @@ def subcommands(table, name):
         "info": ["info", source],
         "import, as a copy": ["import", source, "-o", "out.setv", "--force"],
         "export, 40,000 rows": ["export", source, "-o", "out.txt", "--force", "--limit", "40000"],
-        "embed, 1,000 texts": ["embed", "docs.txt", "--force"],
+        "embed, 1,000 texts with word vectors": ["embed", "docs.txt", "--force", "--encoder", source],
+        "train, adding 1,000 texts": ["train", "docs.txt", "-o", "out.setv", "--force", *vectors],
         "similarity, 10,000 pairs": ["similarity", "pairs.tsv", *vectors],
         "evaluate sts, 10,000 pairs": ["evaluate", "sts", "pairs.tsv", *vectors],
         "evaluate concepts, 20 sets": ["evaluate", "concepts", "sets.tsv", *vectors],
@@ -133,7 +134,7 @@ def repl(table):
 
 def encoder():
     heading("An encoder")
-    ev, network, inside = setlang.Evaluator(encoder=MODEL), load_encoder(MODEL).model.network, [0.0]
+    ev, network, inside = setlang.Evaluator(encoder=MODEL), encoder_from(MODEL).model.network, [0.0]
     ev.similarity("warm", "up")
     network.register_forward_pre_hook(lambda *_: inside.append(-time.perf_counter()))
     network.register_forward_hook(lambda *_: inside.append(time.perf_counter()))

@@ -3,6 +3,7 @@
 import csv
 import difflib
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import faiss
@@ -179,6 +180,7 @@ def cases(table):
         "without": ("without(axis($a, $b))", {"NumPy": lambda p: _without_in_numpy(table, p["a"][:1])}),
         "align": ('align(without(axis($a, $b)), open("starter"))', {"NumPy": lambda p: _align_in_numpy(table)}),
         "drift": ('drift(open("starter"), without(axis($a, $b)))', {}),
+        "search": ("search({$a})", {}),
         "axis": ("axis($a, $b)", {}),
         "entries": ("entries({$a} | {$b})", {}),
         "sort": ("sort(contrast($c, $a, $b))", {}),
@@ -223,6 +225,22 @@ def texts(table):
             ],
             an_SVD_a_pair=svd_a_pair,
         )
+
+
+def documents():
+    heading("Searching 100,000 texts, embedded with the starter vectors")
+    ev = setlang.Evaluator(setlang.stores.from_texts([sentence() for _ in range(100_000)], "starter"))
+    ev.eval("search({first})")
+
+    def phrases():
+        """Embedded beforehand, so that the encoder is left out."""
+        given = {name: " ".join(seeds(2)) for name in "abc"}
+        ev.eval("rank({$a, $b, $c})", given)
+        return given
+
+    for job, shape in (("one phrase", "{$a}"), ("or and not", "({$a} | {$b}) & ~{$c}")):
+        ask = {name: partial(ev.eval, f"{name}({shape})") for name in ("search", "nearest")}
+        compare(f"search, {job}", phrases, ask["search"], nearest=ask["nearest"])
 
 
 def scoring(table):

@@ -6,7 +6,7 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from setlang import stores
-    from setlang.documents.encoder import Encoder
+    from setlang.documents.model import Encoder
     from setlang.errors import SetlangError, SetlangWarning
     from setlang.evaluator import Evaluator
     from setlang.language.sets import WordSet
@@ -28,7 +28,7 @@ __all__ = [
     "train",
 ]
 _HOMES = {
-    "Encoder": "documents.encoder",
+    "Encoder": "documents.model",
     "Evaluator": "evaluator",
     "Ranking": "results.values",
     "SetlangError": "errors",

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from setlang import stores
-from setlang.documents.encoder import Encoder, load_encoder
+from setlang.documents.encoders import encoder_from
 from setlang.errors import KindError, SetlangError, UnknownNameError, did_you_mean
 from setlang.files.paths import user_path
 from setlang.language.builtins import BUILTINS
@@ -27,7 +27,7 @@ class Evaluator:
     """Runs setlang over one table of vectors, and keeps the names that it defines.
 
     `vectors` is anything that `setlang.stores.open` takes; by default, the starter vectors.
-    `encoder` is a Hugging Face model's name or folder, or an `Encoder`. Source text reaches
+    `encoder` is a model's name or folder, an `Encoder`, word vectors, or a function. Source text reaches
     files and the network only if `io` is true. Shards are searched on the Dask `client`.
     One `eval`, `run_file` or `call` may take `timeout` seconds.
     """
@@ -36,15 +36,14 @@ class Evaluator:
         self,
         vectors: Any = None,
         *,
-        encoder: str | os.PathLike[str] | Encoder | None = None,
+        encoder: Any = None,
         io: bool = False,
         client: Any = None,
         timeout: float | None = None,
     ) -> None:
         if timeout is not None and not (is_number(timeout) and timeout > 0):
             raise KindError(f"timeout must be a number of seconds above 0, not {timeout!r:.40}")
-        if encoder is not None and not isinstance(encoder, Encoder):
-            encoder = load_encoder(str(encoder))
+        encoder = None if encoder is None else encoder_from(encoder)
         self.session = Session(BUILTINS, io=io, encoder=encoder, client=client, timeout=timeout or math.inf)
         if vectors is not None:
             self.session.use(stores.open(vectors, client=client))

@@ -6,7 +6,7 @@ from setlang.errors import SetlangError
 
 _MODULES = {
     "plot": ["matplotlib"],
-    "transformers": ["torch", "transformers"],
+    "transformers": ["torch", "transformers", "sentence_transformers"],
     "postgres": ["psycopg"],
     "dask": ["distributed"],
     "train": ["gensim"],

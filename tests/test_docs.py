@@ -21,7 +21,6 @@ NEEDS = {
     "--seed": "gensim",
     "plot(": "matplotlib",
     "MiniLM": "transformers",
-    "catalogue": "transformers",
     "distributed": "distributed",
 }
 EXAMPLE_SCHEDULER = "tcp://scheduler:8786"

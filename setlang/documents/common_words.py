@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from setlang.documents.encoder import Encoder
 from setlang.documents.remembering import remembered_array
+from setlang.documents.text_encoder import TextEncoder
 from setlang.files.paths import cache_folder
 from setlang.formats.batch import Batch
 from setlang.stores.arrays import in_memory
@@ -15,7 +15,13 @@ _WORDS = 2000
 
 
 @lru_cache(maxsize=4)
-def common_words_of(encoder: Encoder) -> Store:
+def common_words_of(encoder: TextEncoder) -> Store:
     words = frequent_words()[:_WORDS]
     vectors = remembered_array(cache_folder() / "encoders", [encoder.fingerprint, words], lambda: encoder.embed(words))
-    return in_memory(Feed(f"the vectors of {encoder.name}", [Batch(words, vectors)], traits=Traits(encoder.name)))
+    return in_memory(
+        Feed(
+            f"the vectors of {encoder.name}",
+            [Batch(words, vectors)],
+            traits=Traits(encoder.name, query_prefix=encoder.prefixes.query, text_prefix=encoder.prefixes.text),
+        )
+    )

@@ -17,7 +17,7 @@ from setlang.plans.traversal import Recipe, solve
 _MOST_NOTES = 3
 # Past this many degrees, the nearest directions are a poor guide to either side.
 _WIDE_ANGLE = 60
-_ADVICE = "expand(...) may find better words"
+_FOR_WORDS, _FOR_DOCUMENTS = "expand(...) may find better words", "search(...) may find better documents"
 
 
 class Outcome(NamedTuple):
@@ -66,7 +66,9 @@ class Subspaces:
         def finish(inputs: list[Outcome]) -> Outcome:
             inputs += [self._span(list(lists.values()))] if lists else []
             operands = inputs[: len(wanted)] + [~outcome for outcome in inputs[len(wanted) :]]
-            met = _meet_plainly(operands) if form.mode.angle is None else _meet_strictly(operands, form.mode.angle)
+            advice = _FOR_DOCUMENTS if self._vocabulary.has_encoder else _FOR_WORDS
+            angle = form.mode.angle
+            met = _meet_plainly(operands, advice) if angle is None else _meet_strictly(operands, angle)
             return met if wanted else ~met
 
         return [*wanted, *(operand for operand in excluded if operand not in lists)], finish
@@ -86,14 +88,14 @@ def _inherited(operands: Sequence[Outcome], subspace: Subspace, why_empty: str, 
     return Outcome(subspace, tuple(every_remark)[:_MOST_NOTES], reasons[0] if reasons else why_empty)
 
 
-def _meet_plainly(operands: Sequence[Outcome]) -> Outcome:
+def _meet_plainly(operands: Sequence[Outcome], advice: str) -> Outcome:
     subspace, apart, removed = plain_intersection([operand.subspace for operand in operands])
     remarks = []
     if apart is not None:
         remark = f"the sides of & share no direction, so the nearest ones stand in, {_degrees(apart)} apart"
-        remarks.append(f"{remark}; that is wide, so {_ADVICE}" if round(apart) > _WIDE_ANGLE else remark)
+        remarks.append(f"{remark}; that is wide, so {advice}" if round(apart) > _WIDE_ANGLE else remark)
     if removed > 0.5:
-        remarks.append(f"~ removes {removed:.0%} of what is wanted, so {_ADVICE}")
+        remarks.append(f"~ removes {removed:.0%} of what is wanted, so {advice}")
     if removed:
         why = "what it excludes covers all of it; try excluding fewer words, or expand(...)"
     else:

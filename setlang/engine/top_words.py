@@ -40,7 +40,7 @@ def top_words(
         searches = [Search(queries[at].score, count, least) for at, count in counts.items()]
         unfinished = {}
         for (at, count), hits in zip(counts.items(), _search(vocabulary, searches, among)):
-            shown = _without(hits, hidden[at])
+            shown = _without(hits, hidden[at], k)
             if len(hits.rows) == count and len(shown.rows) < k:
                 unfinished[at] = 2 * count
             results[at] = shown.first(k)
@@ -61,11 +61,12 @@ def _hidden_keys(vocabulary: Vocabulary, queries: Sequence[Query]) -> list[set[s
     return [{fold(form) for word in query.hidden.words for form in forms[word]} for query in queries]
 
 
-def _without(hits: Hits, folded: set[str]) -> Hits:
+def _without(hits: Hits, folded: set[str], k: int) -> Hits:
     dropped, words = _places_of(folded, hits.words), list(hits.words)
+    above = sum(place - earlier < k for earlier, place in enumerate(dropped))
     for place in reversed(dropped):
         del words[place]
-    return Hits(np.delete(hits.rows, dropped), np.delete(hits.scores, dropped), words)
+    return Hits(np.delete(hits.rows, dropped), np.delete(hits.scores, dropped), words, above)
 
 
 def _places_of(folded: set[str], words: Sequence[str]) -> list[int]:

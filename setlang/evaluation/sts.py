@@ -15,6 +15,7 @@ from setlang.language.session import Session
 from setlang.results.values import Table
 from setlang.similarity.methods import Method, Settings
 from setlang.similarity.pairs import score_pairs
+from setlang.similarity.static_tokens import StoreTokens
 
 _PLAIN: list[Method] = ["subspace_johnson", "subspace_bertscore", "bertscore", "dynamax", "mean_cosine"]
 _METHODS = [
@@ -70,7 +71,7 @@ def evaluate(session: Session, path: Path, options: Options | None = None) -> Ta
             plain = source.tokens(texts)
             tokens = {False: plain, True: source.whitened(plain)}
             # An encoder has one way to read a text, and is too slow to run twice.
-            own = tokens[True] if session.encoder else Settings().tokens(source, texts)
+            own = Settings().tokens(source, texts) if isinstance(source, StoreTokens) else tokens[True]
             scores = [score_pairs(tokens[one.whitened] if one.is_papers else own, one) for one in _METHODS]
             results[name].append([_correlations(ratings, [score or 0 for score in column]) for column in scores])
             count, unscored = count + len(ratings), unscored + scores[0].count(None)

@@ -1,6 +1,6 @@
 """The state that statements share: names, functions and the vectors in use."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
@@ -12,7 +12,8 @@ from weakref import WeakKeyDictionary
 from setlang import deadline, stores
 from setlang.algebra.arrays import Floats
 from setlang.documents.common_words import common_words_of
-from setlang.documents.encoder import Encoder, load_encoder
+from setlang.documents.phrases import PhraseVectors
+from setlang.documents.text_encoder import TextEncoder
 from setlang.engine.executor import Executor
 from setlang.errors import KindError
 from setlang.files.guard import Inputs
@@ -44,7 +45,7 @@ class Session:
         builtins: Mapping[str, Callable[..., Any]],
         *,
         io: bool,
-        encoder: Encoder | None,
+        encoder: TextEncoder | None,
         client: Any,
         timeout: float,
     ) -> None:
@@ -106,21 +107,17 @@ class Session:
         return self._executor.store
 
     @property
-    def encoder(self) -> Encoder | None:
-        """The model that gives texts their tokens' vectors, if the store's words do not."""
-        remembered = self.store.traits.encoder
-        return self._encoder or (load_encoder(remembered) if remembered else None)
+    def encoder(self) -> TextEncoder | None:
+        """What reads whole texts, if anything: the host's choice, or else whatever made the store."""
+        embed = self._executor.embed
+        return self._encoder or (embed.encoder if isinstance(embed, PhraseVectors) else None)
 
     def _executor_for(self, store: Store) -> Executor:
-        remembered, chosen = store.traits.encoder, self._encoder
-        if remembered is None and (chosen is None or isinstance(store, StarterStore) or chosen.dim != store.dim):
-            return Executor(store, None)
-
-        def embed(texts: Sequence[str]) -> Floats:
-            # Only the model that made the rows puts text in the same space as them.
-            return (chosen if chosen and remembered in (None, chosen.name) else load_encoder(remembered)).embed(texts)
-
-        return Executor(store, embed)
+        chosen = self._encoder
+        is_of_words = store.traits.encoder is None and (
+            chosen is None or isinstance(store, StarterStore) or chosen.dim != store.dim
+        )
+        return Executor(store, None if is_of_words else PhraseVectors(store, chosen))
 
     @contextmanager
     def reading(self) -> Iterator[Executor]:
@@ -141,7 +138,7 @@ class Session:
         elif encoder is not None and executor.embed is None and not as_words:
             own = common_words_of(encoder)
             if all(len(one.values) == own.dim and (one.space or own.space).matches(own.space) for one in vectors):
-                executor = Executor(own, encoder.embed)
+                executor = Executor(own, PhraseVectors(own, encoder))
         with executor.snapshot():
             yield executor
 

@@ -15,9 +15,9 @@ from setlang.files.writing import write_text
 from setlang.formats.tables.reading import read_table
 from setlang.formats.tables.writing import DELIMITERS, csv_text, marked_for_excel
 from setlang.lexicon.expansion import expand
-from setlang.lexicon.word_forms import stem_of
 from setlang.plans.plan import Plan
 from setlang.scan.search import NO_HITS
+from setlang.texts.stems import stem_of
 
 _VERDICTS = ("accepted", "rejected")
 _POOL = 150

@@ -3,17 +3,11 @@
 import re
 from functools import lru_cache
 
+from setlang.texts.stems import stem_of
+
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ly|(?<![sui])s)$")
 # In most languages, an inflection adds about this many letters.
 _LONGEST_INFLECTION = 2
-
-
-@lru_cache(maxsize=1 << 16)
-def stem_of(word: str) -> str:
-    import snowballstemmer
-
-    # A stemmer holds state, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word.lower().replace("-", "")))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -51,7 +51,9 @@ class Form:
 class Listed(Form):
     def __init__(self, words: Words, mode: Mode) -> None:
         points = words.points and words.points.identity
-        super().__init__(SOFT if mode.soft else PLAIN, (), (sorted(words.words), words.rank, points))
+        super().__init__(
+            SOFT if mode.soft else PLAIN, (), (sorted(words.words), words.rank, points, words.are_examples)
+        )
         self.words = words
 
 

@@ -40,6 +40,8 @@ class Words(Plan):
     # If set, only this many main directions are kept.
     rank: int | None
     points: Points | None
+    # Whether the words are the keys of chosen rows, which `search` reads as examples and not as phrases.
+    are_examples: bool
 
 
 class Union(Plan):
@@ -76,9 +78,14 @@ def _make(kind: type[Kind], operands: tuple[Plan, ...], *details: Any) -> Kind:
 
 
 def words(
-    members: Iterable[str], skippable: Iterable[str] = (), rank: int | None = None, points: Points | None = None
+    members: Iterable[str],
+    skippable: Iterable[str] = (),
+    rank: int | None = None,
+    points: Points | None = None,
+    *,
+    are_examples: bool = False,
 ) -> Words:
-    return _make(Words, (), tuple(dict.fromkeys(members)), frozenset(skippable), rank, points)
+    return _make(Words, (), tuple(dict.fromkeys(members)), frozenset(skippable), rank, points, are_examples)
 
 
 def combined(kind: type[Plan], *operands: Plan) -> Plan:

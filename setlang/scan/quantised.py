@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from setlang.algebra.arrays import Floats, Rows, row_lengths
+from setlang.algebra.arrays import Floats, row_lengths
 from setlang.parallel import parallel_map, slices
 
 # Rows that fill whole cache lines scan a third faster.

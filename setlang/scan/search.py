@@ -33,12 +33,14 @@ class Hits(NamedTuple):
     rows: Rows
     scores: Floats
     words: Sequence[str] = ()
+    # How many better rows were hidden for being seeds.
+    hidden: int = 0
 
     def select(self, places: Rows) -> "Hits":
         return Hits(self.rows[places], self.scores[places], [self.words[place] for place in places.tolist()])
 
     def first(self, k: int) -> "Hits":
-        return Hits(self.rows[:k], self.scores[:k], self.words[:k])
+        return Hits(self.rows[:k], self.scores[:k], self.words[:k], self.hidden)
 
 
 NO_HITS = Hits(np.empty(0, np.int64), np.empty(0))
@@ -58,6 +60,12 @@ def best_of(search: Search, found: Iterable[Hits]) -> Hits:
     tied = order[places]
     order[places] = tied[np.lexsort((rows[tied], -scores[tied]))]
     return Hits(rows[order[: search.k]], ordered[: search.k])
+
+
+def top_places(scores: Floats, k: int) -> Rows:
+    """The places of the k highest scores: best first, ties by place."""
+    places = np.flatnonzero(scores >= _high_bound(scores, k)) if k else np.empty(0, np.int64)
+    return places[np.argsort(-scores[places], kind="stable")[:k]]
 
 
 def scan(searches: Sequence[Search], vectors_at: Fetch, quantised: QuantisedRows, among: Rows | None) -> list[Hits]:

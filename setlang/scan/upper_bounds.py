@@ -6,7 +6,7 @@ known slack of the quantised one.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
 
@@ -86,7 +86,7 @@ def tight_upper_bounds(score: Score, rows: Rows, vectors_at: Fetch, dim: int) ->
 
 def float32_slack(directions: Floats) -> float:
     """How far off a reading can be if it is summed in float32."""
-    return 2 * (directions.shape[1] + 2) * float(np.linalg.norm(directions) * np.finfo(np.float32).eps)
+    return float(2 * (directions.shape[1] + 2) * np.linalg.norm(directions) * np.finfo(np.float32).eps)
 
 
 def _largest_singular_value(rows: Floats) -> float:

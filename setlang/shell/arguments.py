@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from setlang import stores
-from setlang.documents.encoder import Encoder
+from setlang.documents.encoders import encoder_from
+from setlang.documents.model import DEFAULT_MODEL
+from setlang.documents.text_encoder import TextEncoder
 from setlang.errors import SetlangError
 from setlang.escaping import printable
 from setlang.evaluator import Evaluator
@@ -66,22 +68,31 @@ def column(argument: str) -> str | int:
     return int(argument) if argument.isdecimal() else argument
 
 
-def add_encoder_options(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+def add_encoder_options(parser: argparse.ArgumentParser, *, for_tokens: bool = True) -> Any:
     def layers(argument: str) -> list[int]:
         return [int(layer) for layer in argument.split(",")]
 
-    group = parser.add_argument_group("encoder (the transformers extra)")
-    group.add_argument(
-        "--encoder",
-        metavar="MODEL",
-        default=default,
-        help="a Hugging Face model's name or folder" + (f" (default: {default})" if default else ""),
-    )
-    if default is None:
+    group = parser.add_argument_group("encoder")
+    about = "a Hugging Face model's name or folder (the transformers extra), or word vectors such as starter"
+    group.add_argument("--encoder", metavar="MODEL", help=about + f" (default: {DEFAULT_MODEL})" * (not for_tokens))
+    if for_tokens:
         group.add_argument(
             "--layers", metavar="N,N", type=layers, help="the layers to average for tokens, such as 1,12"
         )
-    group.add_argument("--device", default="cpu", help="cpu (the default), cuda, mps...")
+    group.add_argument("--device", help="cpu (the default), cuda, mps...")
+    return group
+
+
+def add_embedding_options(parser: argparse.ArgumentParser) -> None:
+    group = add_encoder_options(parser, for_tokens=False)
+    for kind in ("query", "text"):
+        about = f"written before each {kind} (default: the model's own prompt, if it has one)"
+        group.add_argument(f"--{kind}-prefix", metavar="TEXT", type=typed_text, help=about)
+
+
+def encoder_of(arguments: argparse.Namespace) -> TextEncoder:
+    options = {name: value for name in ("layers", "device") if (value := getattr(arguments, name, None))}
+    return encoder_from(arguments.encoder or DEFAULT_MODEL, **options)
 
 
 def add_format_option(parser: argparse.ArgumentParser) -> None:
@@ -111,11 +122,9 @@ def evaluator_from(arguments: argparse.Namespace) -> Evaluator:
     store = (
         stores.open(arguments.vectors, client=client, **options) if arguments.vectors is not None or options else None
     )
-    if not arguments.encoder and (arguments.layers or arguments.device != "cpu"):
+    if not arguments.encoder and (arguments.layers or arguments.device not in (None, "cpu")):
         raise SetlangError("--layers and --device apply only to an --encoder")
-    encoder = (
-        Encoder(arguments.encoder, layers=arguments.layers, device=arguments.device) if arguments.encoder else None
-    )
+    encoder = encoder_of(arguments) if arguments.encoder else None
     return Evaluator(store, encoder=encoder, io=True, client=client)
 
 

@@ -25,9 +25,9 @@ COMMANDS = {
     "info": ("stores", "check a store and show its facts"),
     "cache": ("stores", "list or clear converted and downloaded vectors"),
     "train": ("training", "learn word vectors from a corpus, or add its words to a store"),
-    "embed": ("texts", "turn a file of texts into a store"),
-    "similarity": ("texts", "score a table of text pairs"),
-    "evaluate": ("evaluation", "measure concept retrieval or sentence similarity"),
+    "embed": ("documents", "turn a file or a folder of texts into a store to search"),
+    "similarity": ("similarity", "score a table of text pairs"),
+    "evaluate": ("evaluation", "measure concept retrieval, sentence similarity or document search"),
 }
 _INTERRUPTED = 128 + signal.SIGINT
 

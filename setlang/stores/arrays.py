@@ -84,7 +84,7 @@ class KeyCollector:
         return index_arrays(self.keys, self._aliases, self._alias_rows)
 
 
-def in_memory(feed: Feed) -> ArrayStore:
+def in_memory(feed: Feed, *, quiet: bool = False) -> ArrayStore:
     """A store with its own copy of the feed's rows."""
     keys, blocks = KeyCollector(), []
     cells: list[list[str]] = []
@@ -93,7 +93,8 @@ def in_memory(feed: Feed) -> ArrayStore:
         blocks.append(batch.vectors)
         cells += batch.cells or ()
     vectors = np.ascontiguousarray(np.concatenate(blocks))
-    warn_of_remarks(feed.name, feed.traits)
+    if not quiet:
+        warn_of_remarks(feed.name, feed.traits)
     return ArrayStore(feed.name, KeyIndex(keys.arrays()), vectors, quantise(vectors), feed.traits, cells)
 
 

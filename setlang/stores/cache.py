@@ -65,6 +65,8 @@ _FOLDERS = {
     "stores": "an unfinished conversion",
     "downloads": "a download",
     "encoders": "an encoder's statistics",
+    "phrases": "the vectors of queries' phrases",
+    "keywords": "the keywords of a store of documents",
     "checkpoints": "an unfinished setlang embed",
 }
 

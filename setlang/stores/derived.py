@@ -81,7 +81,7 @@ class DerivedStore(Store):
 
     @cached_property
     def _quantised(self) -> QuantisedRows:
-        _check_memory(self.name, len(self) * (self.dim + _BYTES_A_ROW))
+        check_memory(self.name, len(self) * (self.dim + _BYTES_A_ROW))
         whole = blank_rows(len(self), self.dim)
         self._base.verify()
 
@@ -96,7 +96,7 @@ class DerivedStore(Store):
         return whole
 
 
-def _check_memory(name: str, needed: int) -> None:
+def check_memory(name: str, needed: int) -> None:
     import psutil
 
     if needed > (free := psutil.virtual_memory().available):
@@ -111,7 +111,7 @@ def _fixed(store: Store) -> Store:
     """Rows that can change, or that threads cannot share, are copied."""
     if store.is_fixed:
         return store
-    _check_memory(f"a copy of {store.name}", len(store) * (5 * store.dim + _BYTES_A_ROW))
+    check_memory(f"a copy of {store.name}", len(store) * (5 * store.dim + _BYTES_A_ROW))
     return in_memory(feed_of(store))
 
 
@@ -137,6 +137,7 @@ def without(store: Store, subspace: Subspace, label: str) -> Store:
         remarks.add(f"dropped the words that lie in {label}, which have nothing left", *base.keys_at(np.sort(dropped)))
     traits = base.traits._replace(space=base.space.landmarks, remarks=remarks.messages())
     derived = DerivedStore(f"{base.name} without {label}", base, mapping, traits, dropped)
+    derived.live_encoder = base.live_encoder
     warn_of_remarks(derived.name, traits)
     return derived
 

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from setlang.stores.spaces import LANDMARKS, Space, landmarks_of
 if TYPE_CHECKING:
     from setlang.formats.vectors.fasttext import Subwords
 
+# What a store remembers of an encoder that has no name.
+FUNCTION = "a Python function"
 # Row numbers are from 0 up to this.
 ROW_NUMBERS = 1 << 62
 
@@ -41,6 +43,13 @@ class Traits(NamedTuple):
     remarks: Sequence[str] = ()
     # The landmarks of its space, if it was derived from a store whose rows are not its own.
     space: Sequence[str] = ()
+    # What the encoder was given before each query, and before each text.
+    query_prefix: str = ""
+    text_prefix: str = ""
+    # The column in which the passages of one document agree.
+    id_column: str | None = None
+    # A digest of where the documents came from.
+    source: str | None = None
 
     def as_dict(self) -> dict[str, object]:
         """Without what is at its default, so that the traits of later versions trouble earlier ones only if used."""
@@ -60,6 +69,8 @@ class Store(ABC):
     # Whether its rows are numbered from 0 with no gaps, never change, and can be read by several threads.
     is_fixed = False
     subwords: "Subwords | None" = None
+    # The encoder itself, if the store was made in this process.
+    live_encoder: Any = None
     _way_out = "setlang train can add the words of your own texts"
 
     @property
@@ -142,7 +153,7 @@ class Store(ABC):
     @cached_property
     def space(self) -> Space:
         """What its vectors can be compared with. Stores from one encoder share a space."""
-        if self.traits.space or self.traits.encoder:
+        if self.traits.space or self.traits.encoder not in (None, FUNCTION):
             return Space(self.name, tuple(self.traits.space) or (f"encoder {self.traits.encoder}",))
         with self.snapshot():
             first = self.vectors_at(self.rows_at(np.arange(min(len(self), LANDMARKS))))

@@ -18,7 +18,8 @@ _ATOMS = re.compile(rf"[{_UNSPACED}]|[^{_UNSPACED}_-]+")
 # Skin tones and variation selectors change how an emoji is drawn, and not which it is.
 _EMOJI_STYLES = dict.fromkeys([0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400)])
 
-is_unspaced = re.compile(f"[{_UNSPACED}]").search
+_UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+is_unspaced = _UNSPACED_CHARACTER.search
 _is_link = re.compile(_LINK).match
 _is_emoticon = re.compile(_EMOTICON).fullmatch
 
@@ -46,6 +47,10 @@ def written_words(text: str) -> list[str]:
         return [text] if text.isalpha() else _ASCII_WORDS.findall(text)
     plain = unicodedata.normalize("NFC", text).replace("’", "'").replace("‐", "-").translate(_EMOJI_STYLES)
     return list(_unicode_words().findall(plain))
+
+
+def count_unspaced(text: str) -> int:
+    return 0 if text.isascii() else len(_UNSPACED_CHARACTER.findall(text))
 
 
 def kind_of_word(word: str) -> Kind:

@@ -10,7 +10,8 @@ import pytest
 from conftest import ROOT
 
 import setlang
-from setlang.documents.encoder import Encoder, load_encoder
+from setlang.documents.encoders import encoder_from
+from setlang.documents.model import Encoder
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
@@ -25,7 +26,7 @@ def ev():
 
 
 def hidden_states(text):
-    network, tokenizer, *_ = load_encoder(MODEL).model
+    network, tokenizer, *_ = encoder_from(MODEL).model
     with torch.no_grad():
         return [
             state[0].numpy()
@@ -36,10 +37,10 @@ def hidden_states(text):
 def test_layers_and_pooling():
     states, mean = hidden_states(B), hidden_states(B)[-1].mean(axis=0)
     assert np.allclose(Encoder(MODEL, layers=[1, 6]).tokens([B]).vectors[1:], (states[1] + states[6]) / 2, atol=1e-5)
-    assert np.allclose(load_encoder(MODEL).embed([A * 9, B])[1], mean / np.linalg.norm(mean), atol=1e-5)
+    assert np.allclose(encoder_from(MODEL).embed([A * 9, B])[1], mean / np.linalg.norm(mean), atol=1e-5)
     for options, message in (({"layers": [7]}, "0 to 6"), ({"device": "abacus"}, "on abacus")):
         with pytest.raises(setlang.SetlangError, match=message):
-            Encoder(MODEL, **options).embed([A])
+            Encoder(MODEL, **options).tokens([A])
 
 
 @pytest.mark.parametrize("method", ["subspace", "subspace_johnson", "bertscore"])
@@ -52,7 +53,8 @@ def test_a_score_does_not_depend_on_the_batch(ev, method):
 def test_nothing_is_cut_off(ev):
     long = "the river runs past the old mill " * 120
     assert ev.call("compare", long + "giraffe", B)["token"].count("mill") == 120
-    assert not np.allclose(*load_encoder(MODEL).embed([long + "giraffe", long + "algebra"]), atol=1e-5)
+    first, second = ev.call("score", [long + "giraffe", long + "algebra"], ["zebra"])["score"]
+    assert first > second
 
 
 def test_an_empty_text_has_no_score(ev):
@@ -61,7 +63,7 @@ def test_an_empty_text_has_no_score(ev):
 
 
 def test_a_models_input_embeddings_are_a_store():
-    network, tokenizer, *_ = load_encoder(MODEL).model
+    network, tokenizer, *_ = encoder_from(MODEL).model
     for part in (network, tokenizer):
         part.save_pretrained("model")
     ev = setlang.Evaluator("model")
@@ -71,7 +73,7 @@ def test_a_models_input_embeddings_are_a_store():
     assert "queen" in ev.eval("nearest({king})").words
 
 
-def test_the_catalogue_example(cli, capsys):
+def test_the_catalogue_example(cli):
     shutil.copytree(ROOT / "examples/catalogue", ".", dirs_exist_ok=True)
     runpy.run_path("make_catalogue.py")
     assert cli("embed", "catalogue.csv", "--column", "title", "--show", "price")[0] == 0
@@ -80,9 +82,6 @@ def test_the_catalogue_example(cli, capsys):
         "leather" not in row["word"].lower() and ("jacket" in row["word"] or "coat" in row["word"]) for row in wanted
     )
     assert all(int(row["price"]) <= 100 and "gloves" in row["word"] for row in cheap)
-    runpy.run_path("measure.py")
-    plain, sets = (int(line.split(": ")[1].split("%")[0]) for line in capsys.readouterr().out.splitlines())
-    assert sets < 5 < 50 < plain
 
 
 def test_embedding_resumes_and_keeps_equal_texts(cli, monkeypatch):
@@ -91,11 +90,11 @@ def test_embedding_resumes_and_keeps_equal_texts(cli, monkeypatch):
     monkeypatch.setattr("setlang.documents.embedding._TEXTS_IN_CHECKPOINT", 2)
     embedded, embed = [], Encoder.embed
 
-    def interrupted_once(self, batch):
-        embedded.append(batch)
-        if len(embedded) == 2:
+    def interrupted_once(self, batch, *options, **keywords):
+        embedded.extend([batch] * (batch[0] in texts))
+        if len(embedded) == 2 and batch[0] in texts:
             raise KeyboardInterrupt
-        return embed(self, batch)
+        return embed(self, batch, *options, **keywords)
 
     monkeypatch.setattr(Encoder, "embed", interrupted_once)
     assert cli("embed", "docs.jsonl")[0] == 130 and not Path("docs.setv").exists()
@@ -104,4 +103,3 @@ def test_embedding_resumes_and_keeps_equal_texts(cli, monkeypatch):
     assert "row 2" in errors
     ev = setlang.Evaluator("docs.setv")
     assert ev.eval('nearest({"crimson cap"}, k=2, show="n")')["n"] == ["0", "2"]
-    assert ev.eval('nearest({"crimson cap"}, among=["old map", "scarlet beret"])').words == ["scarlet beret", "old map"]

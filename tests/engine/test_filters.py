@@ -1,18 +1,61 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 import setlang
+from setlang.formats.batch import Batch
+from setlang.stores.arrays import in_memory
+from setlang.stores.feed import Feed
+
+COLUMNS = {
+    "n": ["1,200", "2.0", "", "$3"],
+    "id": ["007", "7", "1234567890123456789", "1234567890123456788"],
+    "name": ["Cafe\u0301", "CAFÉ bar", " tea ", "zebra"],
+    "day": ["2024-01-31 23:30:00", "2024/2/1", "2023-12-31", "2024-01-31T23:30:00-05:00"],
+    "tags": ['["wool", 5]', "['Wool', 'silk']", "[]", "wool blend"],
+    "meta": ['{"source": "a.pdf", "page": {"n": 3}}', '{"source": "b.pdf", "done": true}', "", "{}"],
+    "mixed": ["1", "N/A", "3", "1,5"],
+}
+ROWS = Batch(list("abcd"), np.eye(4) + 1, None, [list(row) for row in zip(*COLUMNS.values())], list(COLUMNS))
+STORE = in_memory(Feed("test", [ROWS]))
 
 
-def test_where_takes_values_and_ranges():
-    from setlang.stores import feed, native, protocol
+def passing(source):
+    return "".join(setlang.Evaluator(STORE).eval(f"nearest(~{{}}, among={source})").words)
 
-    rows = feed.Batch(list("abcd"), np.eye(4) + 1, cells=[["1"], ["2.0"], ["N/A"], ["3"]])
-    native.write(feed.Feed("test", [rows], traits=protocol.Traits(columns=["n"])), Path("s.setv"))
-    ev = setlang.Evaluator("s.setv")
-    for condition, words in {"[1, 2]": "ab", '"n/a"': "c", "3": "d"}.items():
-        assert ev.eval(f'nearest(~{{}}, among=where("N", {condition}))').words == list(words)
+
+@pytest.mark.parametrize(
+    ("source", "rows"),
+    [
+        ('where("N", [1200, 2])', "ab"),
+        ('where("n", "1200")', "a"),
+        ('where("n", min=2, max=3)', "bd"),
+        ('where("id", "007")', "a"),
+        ('where("id", 1234567890123456789)', "c"),
+        ('where("name", "café")', "a"),
+        ('where("name", contains="café")', "ab"),
+        ('where("name", min="t")', "cd"),
+        ('where("day", max="2024-01-31")', "ac"),
+        ('where("day", "2024-02-01")', "bd"),
+        ('where("day", min="2024-01", max="2024-01")', "a"),
+        ('where("day", max=2023)', "c"),
+        ('where("tags", "wool")', "ab"),
+        ('where("tags", 5)', "a"),
+        ('~where("tags", "wool")', "cd"),
+        ('where("source", "A.pdf") | where("meta.done", true)', "ab"),
+        ('where("meta.page.n", min=3)', "a"),
+        ('~(where("n", 2) | where("n", 3)) & ~where("name", "tea")', "a"),
+    ],
+)
+def test_where(source, rows):
+    assert passing(source) == rows
+
+
+def test_cells_outside_any_range_are_named():
     with pytest.warns(setlang.SetlangWarning, match="N/A"):
-        assert ev.eval('nearest(~{}, among=where("n", min=2) & where("n", max=2.5))').words == ["b"]
+        assert passing('where("mixed", max=2)') == "ad"
+
+
+def test_fields_are_suggested_and_shown():
+    with pytest.raises(setlang.SetlangError, match="did you mean source"):
+        passing('where("sourse", "a")')
+    assert setlang.Evaluator(STORE).eval('nearest(~{}, k=2, show="source")')["source"] == ["a.pdf", "b.pdf"]

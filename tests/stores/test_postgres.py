@@ -3,10 +3,12 @@
 SETLANG_PGBOUNCER is the same database behind PgBouncer, in transaction mode with a pool of one.
 """
 
+import json
 import os
 import traceback
 from pathlib import Path
 from urllib.parse import quote
+from uuid import UUID
 
 import numpy as np
 import pytest
@@ -202,3 +204,70 @@ def test_behind_a_pooler_nothing_outlives_a_transaction(sql, cli):
             assert neighbour.execute("SHOW search_path").fetchone() == ('"$user", public',)
             assert neighbour.execute("SELECT * FROM pg_prepared_statements").fetchall() == []
             neighbour.execute("DISCARD ALL")
+
+
+def test_soft_is_scored_in_the_database(monkeypatch):
+    ev, fetched = setlang.Evaluator(loaded()), []
+    ev.eval("nearest(soft({w9}))")
+    vectors_at = ev.store.vectors_at
+    monkeypatch.setattr(ev.store, "vectors_at", lambda rows: fetched.append(len(rows)) or vectors_at(rows))
+    queries = "nearest(soft(({w1, w2} | {w3}) & {w5} & ~{w4}))", "nearest(~soft({w1}) | {w2} & soft({w6}))"
+    local = setlang.Evaluator(stores.from_array(WORDS, VECTORS))
+    assert [ev.eval(query) for query in queries] == [local.eval(query) for query in queries]
+    assert sum(fetched) < 300
+
+
+NOTES = ["the violin needs new strings", "we baked bread and made soup", "the bank raised the mortgage rate"]
+NOTE_VECTORS = stores.from_texts(NOTES, "starter").vectors(NOTES)
+
+
+def test_langchains_table(sql):
+    sql("CREATE TABLE t.langchain_pg_collection (uuid uuid PRIMARY KEY, name varchar, cmetadata json)")
+    sql(
+        "CREATE TABLE t.langchain_pg_embedding "
+        "(id varchar PRIMARY KEY, collection_id uuid, embedding vector, document varchar, cmetadata jsonb)"
+    )
+    for number, (name, vectors) in enumerate({"wide": NOTE_VECTORS, "narrow": np.eye(3)}.items()):
+        sql("INSERT INTO t.langchain_pg_collection VALUES (%s, %s)", [UUID(int=number), name])
+        for row, (text, vector) in enumerate(zip(NOTES, vectors.tolist())):
+            values = [f"{name}-{row}", UUID(int=number), str(vector), text, json.dumps({"page": row})]
+            sql("INSERT INTO t.langchain_pg_embedding VALUES (%s, %s, %s, %s, %s)", values)
+    url = f"{URL}?table=t.langchain_pg_embedding"
+    with pytest.raises(StoreError, match=r'(?s)collection=NAME.*"narrow", "wide"'):
+        stores.open(url)
+    assert stores.open(f"{url}&collection=narrow").dim == 3
+    ev = setlang.Evaluator(f"{url}&collection=wide", encoder="starter")
+    assert ev.eval('search({"music"}, k=1)')["id"] == ["wide-0"]
+    assert ev.eval('nearest({"loan"}, k=1)').words == NOTES[2:]
+    assert ev.eval('search({"music"}, among=where("page", 1))').words == NOTES[1:2]
+
+
+def test_llamaindexs_table_and_columns_of_other_types(sql):
+    sql(
+        "CREATE TABLE t.data_notes (id bigserial PRIMARY KEY, text varchar, metadata_ json, node_id varchar, "
+        "embedding vector(300), tags text[], added timestamptz)"
+    )
+    for row, (text, vector) in enumerate(zip(NOTES, NOTE_VECTORS.tolist())):
+        values = [
+            text,
+            json.dumps({"file_name": f"{row}.md"}),
+            str(row),
+            str(vector),
+            ["a b", str(row)],
+            f"202{row}-06-01",
+        ]
+        sql("INSERT INTO t.data_notes VALUES (DEFAULT, %s, %s, %s, %s, %s, %s)", values)
+    ev = setlang.Evaluator(f"{URL}?table=t.data_notes", encoder="starter")
+    for source in (
+        'where("file_name", "1.md")',
+        'where("tags", "a b") & where("tags", 1)',
+        'where("added", "2021-06")',
+    ):
+        assert ev.eval(f'search({{"music"}}, among={source})').words == NOTES[1:2]
+
+
+def test_documents_rank_as_in_a_file_and_are_brought_up_to_date(cli):
+    url, query = f"{URL}?table=t.notes", 'search({"dinner"} | {"yeast"})'
+    for destination in (url, url, "notes.setv"):
+        assert cli("embed", ROOT / "examples/notes", "--encoder", "starter", "-o", destination)[0] == 0
+    assert setlang.Evaluator(url).eval(query).to_records() == setlang.Evaluator("notes.setv").eval(query).to_records()

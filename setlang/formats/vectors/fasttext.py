@@ -4,15 +4,14 @@ import re
 import shutil
 import struct
 import tempfile
-from contextlib import contextmanager
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from setlang.files.paths import explained
 from setlang.algebra.arrays import Floats
 from setlang.errors import SetlangError
 from setlang.extras import install_hint

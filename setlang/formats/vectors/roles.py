@@ -11,7 +11,7 @@ from setlang.formats.remarks import Remarks
 from setlang.formats.vectors.column_kinds import Kind
 
 SURE_KEY_NAMES = ("word", "key", "token", "term")
-_TEXT_NAMES = ("text", "sentence", "document", "documents", "content")
+TEXT_KEY_NAMES = ("text", "sentence", "document", "documents", "content")
 # What pandas calls a column that only numbers the rows.
 _is_index = re.compile(r"|unnamed: 0|index|__index_level_0__").fullmatch
 _is_identifier = re.compile(r"(.*[_ ])?id|key|word|token|term|node|item").fullmatch
@@ -60,7 +60,7 @@ class Header:
             raise self._missing(wanted, "key_column")
         if candidates := self._of_kind(Kind.TEXT):
             words = [at for at in candidates if self._folded[at] in SURE_KEY_NAMES]
-            likely = words or [at for at in candidates if self._folded[at] in _TEXT_NAMES]
+            likely = words or [at for at in candidates if self._folded[at] in TEXT_KEY_NAMES]
         else:
             integers = self._of_kind(Kind.INTEGER)
             candidates = [at for at in integers if not _is_index(self._folded[at])]

@@ -1,6 +1,9 @@
 """Showing how a set is put together."""
 
 from setlang.algebra.subspace import principal_angles
+from setlang.documents.explanation import Match
+from setlang.engine.columns import StoreColumns
+from setlang.language.builtins.search import id_columns
 from setlang.language.functions import builtin
 from setlang.language.session import Session
 from setlang.language.sets import WordSet
@@ -8,6 +11,7 @@ from setlang.plans import plan as plans
 from setlang.plans.plan import Intersection, Plan, Soft, Strict, Words
 from setlang.plans.printing import plan_text
 from setlang.results.values import Tree
+from setlang.stores import Store
 
 _MOST_CLAUSES = 200
 _MOST_LEVELS = 12
@@ -15,7 +19,11 @@ _MOST_LEVELS = 12
 
 @builtin('explain(({king, man} | {queen, woman}) & ~{king, queen}, "girl")')
 def explain(session: Session, S: WordSet, word: str | None = None) -> Tree:
-    """The plan of a set, with each clause's rank, the smallest angle across each &, and a word's score in each."""
+    """The plan of a set, with each clause's rank, the smallest angle across each &, and a word's score in each.
+
+    For a document, given by its id, its path or its text, each clause also has the `match` that `search` finds.
+    Each list shows how that is made up: the `meaning` in standard deviations, and any `keywords`.
+    """
     names = session.plan_names()
     budget = iter(range(_MOST_CLAUSES))
 
@@ -30,7 +38,9 @@ def explain(session: Session, S: WordSet, word: str | None = None) -> Tree:
         if isinstance(plan, Intersection) and len(plan.operands) == 2 and not read.plan.graded:
             tree.facts.update(_angle(*(S.derived(plans.under(marker, operand)) for operand in plan.operands)))
         if word is not None:
-            tree.facts["score"] = read.membership(word)
+            tree.facts["score"] = read.membership(word if match is None else match.passage)
+        if match is not None:
+            tree.facts.update(match.facts(plan))
         for operand in plan.operands:
             if level == _MOST_LEVELS or next(budget, None) is None:
                 tree.children.append(Tree("..."))
@@ -38,14 +48,27 @@ def explain(session: Session, S: WordSet, word: str | None = None) -> Tree:
             tree.children.append(clause(operand, plan if isinstance(plan, Soft | Strict) else marker, level + 1))
         return tree
 
-    with session.reading():
+    with session.reading() as executor:
+        row = None if word is None or executor.embed is None else _document_row(executor.store, word)
+        match = None if row is None else Match(executor, S.plan, row)
         tree = clause(S.plan, None, 0)
-        tree.notes = S.notes
-    if word is not None and S.plan.graded and any(negated for _, negated in plans.word_lists(S.plan)):
+        tree.notes = S.notes if match is None else [f'its best passage is "{match.passage}"']
+    if word is not None and match is None and S.plan.graded and any(negated for _, negated in plans.word_lists(S.plan)):
         tree.notes.append(
             "in a soft &, an excluded list is judged against the wanted ones, so the parts do not simply multiply"
         )
     return tree
+
+
+def _document_row(store: Store, name: str) -> int | None:
+    """A row of the document with this text, id or path."""
+    if (row := int(store.lookup([name])[0])) >= 0:
+        return row
+    columns = store.derived(StoreColumns)
+    for cells in map(columns.cells, id_columns(store)):
+        if name in cells.distinct:
+            return int(columns.rows[cells.numbers == cells.distinct.index(name)][0])
+    return None
 
 
 def _angle(first: WordSet, second: WordSet) -> dict[str, float]:

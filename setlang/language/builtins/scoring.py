@@ -1,12 +1,15 @@
 """Measuring texts against sets, dictionaries and scales."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from setlang import limits
 from setlang.algebra.arrays import Floats, unit_rows
+from setlang.documents.passages import mean_of_passages
+from setlang.documents.phrases import PhraseVectors
 from setlang.engine import word_lists
 from setlang.engine.executor import Executor
 from setlang.engine.vocabulary import distinct
@@ -117,8 +120,8 @@ def _scored(session: Session, texts: list[str], measures: list[WordSet | Vector 
         raise SetlangError("a scale has no entries to count", "leave out method=", argument="method")
     with session.reading_texts(*vectors, as_words=method == "count") as executor:
         resolved = [_resolved(executor, measure, method) for measure in measures]
-        if executor.embed is not None:
-            return score_whole_texts(executor, executor.embed, texts, resolved)
+        if isinstance(executor.embed, PhraseVectors):
+            return score_whole_texts(executor, partial(mean_of_passages, executor.embed.of_documents), texts, resolved)
         scored = score_words(executor, texts, resolved, method)
     unscored = np.flatnonzero(np.isnan(scored.scores).any(axis=0)).tolist()
     if count := sum(bool(texts[place].strip()) for place in unscored):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from setlang import deadline
 from setlang.algebra.arrays import Rows, unit_rows
+from setlang.documents.search import Search
 from setlang.engine.columns import StoreColumns
 from setlang.engine.executor import Executor
 from setlang.engine.top_words import NO_WORDS, Query, top_words
@@ -26,6 +27,8 @@ from setlang.stores import Store
 # In a span with this share of the dimensions, an unrelated word already scores about 0.6.
 _LARGE_SHARE = 0.3
 _FEWEST_DIMENSIONS = 20
+_HIDDEN = "rows whose text is a member of the set, in any letter case, are hidden; seeds=true shows them"
+_ID_NAMES = ("id", "path", "langchain_id", "node_id")
 _EMPTY = "the set is empty: a list that it needs has no words, or an & inside it has no directions"
 
 
@@ -55,9 +58,9 @@ def nearest(
             _presented(executor.store, hits, show, _notes(subject, query.score))
             for subject, query, hits in zip(subjects, queries, found)
         ]
-        for query, found_one in zip(queries, rankings):
-            if executor.store.traits.encoder and (query.hidden.rows >= 0).any():
-                found_one.notes.append("rows whose text is a member of the set are hidden; seeds=true shows them")
+        for hits, found_one in zip(found, rankings):
+            if executor.embed is not None and hits.hidden:
+                found_one.notes.append(_HIDDEN)
     return rankings if isinstance(S, list) else rankings[0]
 
 
@@ -83,6 +86,33 @@ def expand(
         hits = expansion.expand(executor, S.plan, k, accepted, rejected, _candidates(executor, among))
         notes = executor.vocabulary.notes_on(executor.vocabulary.seeds(S.plan))
         return ranking([], [], notes=[_EMPTY]) if hits is None else _presented(executor.store, hits, None, notes)
+
+
+@builtin('search({"coffee"} & ~{"tea"}, k=3)')
+def search(
+    session: Session,
+    S: WordSet,
+    k: Count = 10,
+    among: Filter | list[str] | None = None,
+    show: list[str] | None = None,
+) -> Ranking:
+    """The k best documents for a set of phrases or examples, each once, with its id or path and its best passage.
+
+    Each list in S is matched by meaning and by keywords, and then again with the help of its best matches.
+    Examples come from `span(where("id", [...]))`, and are left out of the result.
+    `among` and `show` are as in `nearest`.
+    """
+    with session.reading() as executor:
+        store = executor.store
+        hits = Search(executor, S.plan).best(k, _candidates(executor, among))
+        shown = [*id_columns(store)[:1], *(store.traits.shown if show is None else show)]
+        return _presented(store, hits, shown, executor.vocabulary.notes_on(executor.vocabulary.seeds(S.plan)))
+
+
+def id_columns(store: Store) -> list[str]:
+    """Those that name documents, likeliest first."""
+    names = [*map(store.derived(StoreColumns).own_name, _ID_NAMES), store.traits.id_column]
+    return [name for name in dict.fromkeys(names) if name]
 
 
 def score_of(executor: Executor, subject: WordSet | Vector) -> Score:

@@ -32,7 +32,7 @@ def span(
         with session.reading() as executor:
             if not (keys := executor.store.keys_at(words.rows_in(executor.store))):
                 raise SetlangError("no row passes the filter", argument="words")
-        return listed_set(session, keys, keys, rank)
+        return WordSet(plans.words(keys, keys, rank, are_examples=True), session)
     items = [words] if isinstance(words, Vector) else words
     members = tidy([item for item in items if isinstance(item, str)])
     return listed_set(session, members, members, rank, vectors=[item for item in items if isinstance(item, Vector)])

@@ -1,5 +1,7 @@
 """The similarity of texts to each other."""
 
+from setlang.documents.encoders import WordVectors
+from setlang.documents.model import Encoder
 from setlang.errors import KindError, SetlangError
 from setlang.language.columns import paired
 from setlang.language.functions import builtin
@@ -12,7 +14,13 @@ from setlang.similarity.tokens import TokenSource
 
 
 def token_source(session: Session) -> TokenSource:
-    return session.encoder or StoreTokens(session.store)
+    if (encoder := session.encoder) is None or isinstance(encoder, WordVectors):
+        return StoreTokens(session.store if encoder is None else encoder.store)
+    if not isinstance(encoder, Encoder):
+        raise SetlangError(
+            "an encoder that is a function has no tokens to compare", "use a model's name, or word vectors"
+        )
+    return encoder
 
 
 @builtin('similarity("A man is playing a guitar", "Someone performs on an instrument")')

@@ -35,7 +35,7 @@ def destination_of(arguments: argparse.Namespace) -> Path | str:
     """A path, or the URL of a table."""
     if arguments.destination is None:
         tables = parse_qs(arguments.source.partition("?")[2]).get("table", ["vectors"])
-        name = Path(tables[-1]).name if scheme_of(arguments.source) else user_path(arguments.source).stem
+        name = Path(tables[-1]).name if scheme_of(arguments.source) else user_path(arguments.source).absolute().stem
         return Path(name + ("-shards" if arguments.shards else native.SUFFIX))
     if (scheme := scheme_of(arguments.destination)) is None:
         return user_path(arguments.destination)

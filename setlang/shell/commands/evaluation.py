@@ -2,9 +2,18 @@
 
 import argparse
 
-from setlang.evaluation import concepts, sts
+from setlang.evaluation import concepts, documents, sts
 from setlang.files.paths import user_path
-from setlang.shell.arguments import add_evaluator_options, evaluator_from, positive, table_options
+from setlang.shell.arguments import (
+    add_embedding_options,
+    add_evaluator_options,
+    add_format_option,
+    add_table_options,
+    encoder_of,
+    evaluator_from,
+    positive,
+    table_options,
+)
 from setlang.shell.output import Printer
 
 
@@ -47,15 +56,27 @@ def configure_evaluate(parser: argparse.ArgumentParser) -> None:
     )
     for protocol in (retrieval, sentences):
         add_evaluator_options(protocol, takes_tables=True)
+    searching = protocols.add_parser("documents", help="how well documents are found for and, or and not")
+    searching.add_argument(
+        "paths",
+        nargs="+",
+        type=user_path,
+        metavar="PATH",
+        help="tables with the columns text and labels (joined by |); NAME.labels.tsv may give each label a phrase",
+    )
+    for add_options in (add_format_option, add_table_options, add_embedding_options):
+        add_options(searching)
 
 
 def run_evaluate(arguments: argparse.Namespace) -> None:
-    session = evaluator_from(arguments).session
-    if arguments.protocol == "sts":
-        table = sts.evaluate(session, arguments.path, table_options(arguments))
+    if arguments.protocol == "documents":
+        prefixes = {name: getattr(arguments, name) for name in ("query_prefix", "text_prefix")}
+        table = documents.evaluate(arguments.paths, table_options(arguments), encoder=encoder_of(arguments), **prefixes)
+    elif arguments.protocol == "sts":
+        table = sts.evaluate(evaluator_from(arguments).session, arguments.path, table_options(arguments))
     else:
         table = concepts.evaluate(
-            session,
+            evaluator_from(arguments).session,
             arguments.paths,
             arguments.split,
             arguments.seeds,

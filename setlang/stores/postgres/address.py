@@ -13,7 +13,8 @@ from setlang import deadline
 from setlang.errors import StoreError
 from setlang.passwords import without_passwords
 
-_OURS = ("table", "key", "vector", "row")
+LANGCHAIN_TABLE = "langchain_pg_embedding"
+_OURS = ("table", "key", "vector", "row", "collection")
 _FORM = "write postgresql://USER@HOST/DATABASE?table=NAME"
 # Hosted databases often keep extensions in a schema that is not on the search path.
 FIND_PGVECTOR = """
@@ -30,7 +31,7 @@ def as_stored(name: str) -> str:
 
 
 class Address:
-    """`table`, and optionally `key`, `vector` and `row`, are in the URL's query beside libpq's own settings."""
+    """`table`, and optionally `key`, `vector`, `row` and `collection`, are in the URL's query beside libpq's own."""
 
     def __init__(self, url: str) -> None:
         self.name = without_passwords(url).rstrip("?&")
@@ -50,6 +51,8 @@ class Address:
             raise StoreError(
                 "this is not a valid PostgreSQL URL", _FORM, "percent-encode @ / ? % and spaces in a password"
             ) from None
+        if "collection" in self.choices:
+            self.choices.setdefault("table", LANGCHAIN_TABLE)
         if not self.choices.get("table") or "\0" in "".join(self.choices.values()):
             raise StoreError(f"{self.name} names no table", _FORM)
         self.table = sql.Identifier(*self.choices["table"].split(".", 1))

@@ -9,8 +9,8 @@ from psycopg import sql
 
 from setlang.errors import StoreError, quoted
 from setlang.formats.options import Options
-from setlang.formats.vectors.roles import SURE_KEY_NAMES
-from setlang.stores.postgres.address import Address, as_stored
+from setlang.formats.vectors.roles import SURE_KEY_NAMES, TEXT_KEY_NAMES
+from setlang.stores.postgres.address import LANGCHAIN_TABLE, Address, as_stored
 from setlang.stores.protocol import ROW_NUMBERS, Traits
 
 ALIASES = "setlang_aliases"
@@ -24,6 +24,7 @@ _COLUMNS = """
     LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisprimary
     WHERE c.oid = to_regclass(%s) ORDER BY a.attnum
 """
+_COLLECTIONS = "langchain_pg_collection"
 _INTEGERS = ("int2", "int4", "int8")
 
 
@@ -35,6 +36,9 @@ class Schema(NamedTuple):
     half_precision: bool
     has_aliases: bool
     traits: Traits
+    arrays: frozenset[str]
+    # The id of the one LangChain collection that is read.
+    collection: str | None
 
 
 def inspect(connection: psycopg.Connection[Any], address: Address, options: Options) -> Schema:
@@ -61,7 +65,7 @@ def inspect(connection: psycopg.Connection[Any], address: Address, options: Opti
     texts = [name for name in others if types[name] in ("text", "varchar", "bpchar", "citext")]
     integers = [name for name in others if types[name] in _INTEGERS]
     primary = [name for name, _, is_primary, *_ in found if is_primary]
-    usual = [name for name in texts if name in SURE_KEY_NAMES]
+    usual = [name for name in texts if name in SURE_KEY_NAMES] or [name for name in texts if name in TEXT_KEY_NAMES]
 
     remembered: dict[str, Any] = {}
     with suppress(ValueError, TypeError, KeyError):
@@ -87,11 +91,32 @@ def inspect(connection: psycopg.Connection[Any], address: Address, options: Opti
             raise StoreError(f'the column "{row}" of {address.name} must hold integers from 0 to 2^62, with no nulls')
         row = None
 
-    columns = [name for name in others if name != key and not (remembered and name == row)]
+    columns = [
+        name for name in others if name != key and not (remembered and name == row) and types[name] != "tsvector"
+    ]
     shown = [name for name in map(as_stored, remembered.get("shown", ())) if name in columns]
     traits = Traits(**{name: remembered[name] for name in Traits._fields if name in remembered})
     traits = traits._replace(columns=columns, shown=shown)
-    return Schema(key, vector, row, types[vector] == "halfvec", ALIASES in types, traits)
+    arrays = frozenset(name for name in columns if types[name].startswith("_"))
+    collection = (
+        _collection(connection, address) if "collection_id" in types or "collection" in address.choices else None
+    )
+    return Schema(key, vector, row, types[vector] == "halfvec", ALIASES in types, traits, arrays, collection)
+
+
+def _collection(connection: psycopg.Connection[Any], address: Address) -> str | None:
+    """LangChain keeps all its collections in one table, and their names in another beside it."""
+    wanted = address.choices.get("collection")
+    names = sql.Identifier(*address.choices["table"].split(".", 1)[:-1], _COLLECTIONS)
+    ids: dict[str, str] = {}
+    if connection.execute("SELECT to_regclass(%s)", [names.as_string(connection)]).fetchall()[0][0]:
+        ids = dict(connection.execute(sql.SQL("SELECT name, uuid::text FROM {} ORDER BY 1").format(names)).fetchall())
+    if wanted is None and (len(ids) < 2 or not address.choices["table"].endswith(LANGCHAIN_TABLE)):
+        return None
+    if wanted is None or wanted not in ids:
+        fault = "holds several collections" if wanted is None else f'has no collection "{wanted}"'
+        raise StoreError(f"{address.name} {fault}", f"add &collection=NAME, with one of: {quoted(list(ids)) or 'none'}")
+    return ids[wanted]
 
 
 def names_for(address: Address, schema: Schema) -> dict[str, sql.Composable]:
@@ -106,13 +131,17 @@ def names_for(address: Address, schema: Schema) -> dict[str, sql.Composable]:
     else:
         row = sql.Identifier(schema.row) + sql.SQL("::int8")
         chosen = sql.Identifier(schema.row) + sql.SQL(" = ANY($1::int8[])")
-    usable = sql.SQL("{} IS NOT NULL AND vector_norm({}) > 0").format(key, vector)
+    listed = key + sql.SQL(" IS NOT NULL")
+    if schema.collection is not None:
+        listed += sql.SQL(" AND collection_id = {}").format(schema.collection)
+    usable = sql.SQL("{} AND vector_norm({}) > 0").format(listed, vector)
     return {
         "table": address.table,
         "key": key + sql.SQL("::text"),
         "vector": vector,
         "row": row,
         "chosen": chosen,
+        "listed": listed,
         "usable": usable,
         "aliases": sql.Identifier(ALIASES),
     }

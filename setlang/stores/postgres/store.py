@@ -6,7 +6,8 @@ import threading
 import weakref
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from itertools import accumulate
+from typing import Any, cast
 
 import numpy as np
 import psycopg
@@ -17,16 +18,20 @@ from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import StoreError
 from setlang.files.guard import note_read
 from setlang.formats.options import Options
-from setlang.scan.scores import Combination, Side
+from setlang.scan.scores import Score, Side
 from setlang.scan.search import Hits, Search, best_of
+from setlang.scan.upper_bounds import float32_slack
 from setlang.stores.postgres import schema, wire
 from setlang.stores.postgres.address import FIND_PGVECTOR, Address
+from setlang.stores.postgres.expressions import Expression, TooLong
 from setlang.stores.protocol import Store
 
 # pgvector sums products in float32. Outside these lengths that overflows or vanishes.
 _SAFE_LENGTHS = "BETWEEN 1e-15 AND 1e15"
 _SPARE_CANDIDATES = 30
 _MOST_CANDIDATES = 50_000
+# A query has at most 1,664 columns, and PostgreSQL takes a product that underflows for an error.
+_MOST_DIRECTIONS, _MOST_STEPS = 1500, 40
 # In seconds: PostgreSQL holds a timeout as 32 bits of milliseconds.
 _LONGEST_TIMEOUT = 2_000_000
 
@@ -149,7 +154,8 @@ class PostgresStore(Store):
         return [aliases or [] for aliases in self._cells_at(self._names["aliases"], rows)]
 
     def column_at(self, name: str, rows: Rows) -> list[str]:
-        return self._cells_at(sql.SQL("coalesce({}::text, '')").format(sql.Identifier(name)), rows)
+        cell = sql.SQL("to_jsonb({})" if name in self._schema.arrays else "{}").format(sql.Identifier(name))
+        return self._cells_at(sql.SQL("coalesce({}::text, '')").format(cell), rows)
 
     def vectors_at(self, rows: Rows) -> Floats:
         cells = self._cells_at(sql.SQL("vector_send({})").format(self._names["vector"]), rows)
@@ -165,52 +171,50 @@ class PostgresStore(Store):
         return [next(streamed) if answer is None else answer for answer in answers]
 
     def _search_in_database(self, search: Search) -> Hits | None:
-        """Have SQL order the rows by a float32 reading, then rescore the first ones until no later one could win."""
-        term, *more = search.score.steps
-        if (
-            more
-            or isinstance(term, Combination)
-            or len(term.projections) != 1
-            or not len(term.projections[0].directions)
-        ):
+        """Have SQL order the rows by an upper bound, then rescore the first ones until no later one could win."""
+        projections = search.score.projections
+        directions = [direction for projection in projections for direction in projection.directions]
+        if len(search.score.steps) > _MOST_STEPS or not 0 < len(directions) <= _MOST_DIRECTIONS:
             return None
-        directions, signed = term.projections[0]
-        slack = 2 * (self._dim + 2) * len(directions) ** 0.5 * float(np.finfo(np.float32).eps)
-
-        def upper_bound(reading: float) -> float:
-            def read(projection: int, side: Side) -> Floats:
-                return np.array([reading + side * slack])
-
-            return float(term.bound(read, 1)[0])
-
-        # A complement's best rows have the lowest readings.
-        sign = 1 if upper_bound(0.75) > upper_bound(0.25) else -1
-        products = [
-            sql.SQL("({} <#> ${}::text::vector)").format(self._names["vector"], sql.SQL(str(at + 1)))
-            for at in range(len(directions))
-        ]
-        reading = (
-            sql.SQL("-") + products[0]
-            if signed
-            else sql.SQL("sqrt({})").format(sql.SQL(" + ").join(product + sql.SQL(" ^ 2") for product in products))
-        )
-        # The order is by an expression that no index can serve, so an HNSW index never drops a row.
+        try:
+            bound = _upper_bound(search.score)
+        except TooLong:
+            return None
+        products = ", ".join(f"{{vector}} <#> ${at + 1}::text::vector AS p{at}" for at in range(len(directions)))
+        # OFFSET keeps each product from being worked out again wherever it is used.
+        # No index can serve the order, so an HNSW index never drops a row.
         query = f"""
-            SELECT {{row}}, CASE WHEN vector_norm({{vector}}) {_SAFE_LENGTHS}
-                THEN {sign} * {{reading}} / vector_norm({{vector}})
-                WHEN vector_norm({{vector}}) > 0 THEN 2 END
-            FROM {{table}} WHERE {{key}} IS NOT NULL ORDER BY 2 DESC NULLS LAST LIMIT {{most}}
+            SELECT number, CASE WHEN length {_SAFE_LENGTHS} THEN {bound} WHEN length > 0 THEN 2 END
+            FROM (
+                SELECT {{row}} AS number, vector_norm({{vector}}) AS length, {products}
+                FROM {{table}} WHERE {{listed}} OFFSET 0
+            ) products
+            ORDER BY 2 DESC NULLS LAST LIMIT {{most}}
         """
         most = 2 * search.k + _SPARE_CANDIDATES
         while most <= _MOST_CANDIDATES:
-            found = self._fetch(query, *map(wire.as_text, directions), reading=reading, most=sql.Literal(most))
+            found = self._fetch(query, *map(wire.as_text, directions), most=sql.Literal(most))
             rows = np.array([row for row, value in found if value is not None], np.int64)
             hits = best_of(search, [Hits(rows, search.score.exact(self.vectors_at(rows)))])
             bar = hits.scores[-1] if len(hits.rows) == search.k else search.least
-            if len(rows) < most or (found[-1][1] < 2 and upper_bound(sign * found[-1][1]) < bar - 1e-12):
+            if len(rows) < most or found[-1][1] < bar - 1e-12:
                 return hits
             most *= 16
         return None
+
+
+def _upper_bound(score: Score) -> str:
+    """In terms of `length`, and of p0, p1 and so on, which pgvector gives as the negatives of the products."""
+    projections = score.projections
+    firsts = [0, *accumulate(len(projection.directions) for projection in projections)]
+
+    def read(number: int, side: Side) -> Any:
+        directions, signed = projections[number]
+        squares = " + ".join(f"p{at} * p{at}" for at in range(firsts[number], firsts[number + 1])) or "0"
+        reading = f"-p{firsts[number]}" if signed else f"sqrt({squares})"
+        return Expression(f"({reading} / length)") + side * float32_slack(directions)
+
+    return cast(Expression, score.upper_bound(read)).text
 
 
 def _close(connection: psycopg.Connection[Any], owner: int) -> None:

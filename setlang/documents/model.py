@@ -4,8 +4,9 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
+from logging import ERROR, getLogger
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,18 +14,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from setlang import deadline
-from setlang.algebra.arrays import Floats, unit_rows
+from setlang.algebra.arrays import Floats
 from setlang.algebra.whitening import PrincipalAxes
 from setlang.documents.remembering import remembered_array
-from setlang.errors import SetlangError, warn
+from setlang.documents.text_encoder import Prefixes, TextEncoder
+from setlang.errors import SetlangError
 from setlang.extras import require
-from setlang.files.paths import cache_folder, user_path
+from setlang.files.paths import cache_folder, stamp, user_path
 from setlang.parallel import slices
 from setlang.similarity.tokens import RARE, Tokens, weighed
 from setlang.stores import frequency
 from setlang.texts.weights import rarity
 
+DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 SHRINKAGE = 10.0
+_LONGEST_WINDOW = 512
 _TOKENS_IN_BATCH = 2048
 # Random texts to fit the whitening on. The long ones teach it what position alone looks like.
 _RANDOM_TEXT_LENGTHS = [12] * 250 + [400] * 4
@@ -34,8 +38,7 @@ class _Model(NamedTuple):
     network: Any
     tokenizer: Any
     window: int
-    # How sentence-transformers pools this model's tokens, if it is one of theirs.
-    pooling: str | None
+    is_sentence_model: bool
 
 
 class _Window(NamedTuple):
@@ -53,20 +56,25 @@ def _quietly() -> Iterator[None]:
 
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
+    theirs = getLogger("sentence_transformers")
+    level = theirs.level
+    theirs.setLevel(ERROR)
     logging.disable_progress_bar()
     try:
         yield
     finally:
         logging.set_verbosity(verbosity)
+        theirs.setLevel(level)
         if bars:
             logging.enable_progress_bar()
 
 
-class Encoder:
+class Encoder(TextEncoder):
     """`name` is a model on the Hugging Face hub, or a folder. It is loaded when it is first needed.
 
-    Token vectors are the mean of `layers`, where 0 is the input embeddings and -1 the last. By
-    default that is the last layer of a sentence model, and the first and last of any other.
+    A text's vector is what sentence-transformers gives. Token vectors are the mean of `layers`, where 0 is the
+    input embeddings and -1 the last. By default that is the last layer of a sentence model, and the first and
+    last of any other.
     """
 
     characters_at_once = 300_000
@@ -76,54 +84,69 @@ class Encoder:
         self.name = str(folder.resolve()) if folder.is_dir() else name
         self._layers, self._device = layers, device
 
+    @property
+    def stamps(self) -> list[int]:
+        files = sorted(filter(Path.is_file, Path(self.name).rglob("*"))) if Path(self.name).is_absolute() else []
+        return [number for file in files for number in stamp(file)[:2]]
+
     @cached_property
-    def model(self) -> _Model:
-        require("transformers")
-        from transformers import AutoModel, AutoTokenizer
+    def sentence_model(self) -> Any:
+        require("transformers", "or use word vectors, which need no torch and no download: --encoder starter")
+        from sentence_transformers import SentenceTransformer
 
         try:
             with _quietly():
+                self._refuse_pickles()
                 # Only safetensors, and no code from the repository: neither may run anything.
-                network = AutoModel.from_pretrained(self.name, use_safetensors=True, trust_remote_code=False)
-                network = (
-                    (network.get_encoder() if network.config.is_encoder_decoder else network)
-                    .float()
-                    .to(self._device)
-                    .eval()
-                )
-                tokenizer = AutoTokenizer.from_pretrained(self.name, trust_remote_code=False)
-                modules, pooling, settings = map(
-                    self._settings, ("modules.json", "1_Pooling/config.json", "sentence_bert_config.json")
-                )
-        except (OSError, ValueError, RuntimeError, AssertionError, ImportError) as error:
+                settings = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
+                return SentenceTransformer(self.name, device=self._device, **settings).float().eval()
+        except (OSError, ValueError, RuntimeError, AssertionError, ImportError, LookupError, TypeError) as error:
             reason = str(error).strip().partition("\n")[0]
             raise SetlangError(f"cannot load the encoder {self.name} on {self._device}: {reason}") from error
-        depth = network.config.num_hidden_layers
+
+    @cached_property
+    def _modules(self) -> list[dict[str, str]]:
+        """Those that a sentence model lists. Any other model has none."""
+        path = self._file("modules.json")
+        return list(json.loads(Path(path).read_bytes())) if path else []
+
+    def _refuse_pickles(self) -> None:
+        for module in self._modules:
+            if module["type"].endswith("Dense") and not self._file(f"{module['path']}/model.safetensors"):
+                raise ValueError("its dense layer is saved only as a pickle; save the model again as safetensors")
+
+    def _file(self, name: str) -> str | None:
+        from transformers.utils.hub import cached_file
+
+        quiet = {"_raise_exceptions_for_missing_entries": False, "_raise_exceptions_for_connection_errors": False}
+        path: str | None = cached_file(self.name, name, **quiet)
+        return path
+
+    @property
+    def prefixes(self) -> Prefixes:
+        prompts = self.sentence_model.prompts
+
+        def first_of(*names: str) -> str:
+            return next(filter(None, map(prompts.get, (*names, self.sentence_model.default_prompt_name))), "")
+
+        return Prefixes(first_of("query"), first_of("document", "passage", "corpus"))
+
+    def vectors(self, texts: Sequence[str], prefix: str, *, are_queries: bool) -> Floats:
+        encode = self.sentence_model.encode_query if are_queries else self.sentence_model.encode_document
+        return np.asarray(encode(_encodable(texts), prompt=prefix, show_progress_bar=False))
+
+    @cached_property
+    def model(self) -> _Model:
+        """The network under the sentence model, which gives tokens their vectors."""
+        first = self.sentence_model[0]
+        if not hasattr(first, "auto_model"):
+            raise SetlangError(f"{self.name} has no vectors for tokens", "pass it as vectors, and not as an encoder")
+        network, depth = first.auto_model, first.auto_model.config.num_hidden_layers
         if self._layers is not None and not (
             self._layers and all(-depth - 1 <= layer <= depth for layer in self._layers)
         ):
             raise SetlangError(f"the layers of {self.name} run from 0 to {depth}")
-        if any("Dense" in module["type"] for module in modules):
-            warn(f"the dense layer that {self.name} has after its pooling is not applied")
-        window = min(tokenizer.model_max_length, dict(settings).get("max_seq_length") or 512)
-        window = min(window, getattr(network.config, "max_position_embeddings", window))
-        kind = next((kind for kind in ("cls_token", "lasttoken") if dict(pooling).get(f"pooling_mode_{kind}")), "mean")
-        return _Model(network, tokenizer, window, kind if modules else None)
-
-    def _settings(self, file: str) -> Any:
-        from transformers.utils.hub import cached_file
-
-        path = cached_file(
-            self.name,
-            file,
-            _raise_exceptions_for_missing_entries=False,
-            _raise_exceptions_for_connection_errors=False,
-        )
-        return json.loads(Path(path).read_bytes()) if path else []
-
-    @property
-    def dim(self) -> int:
-        return int(self.model.network.config.hidden_size)
+        return _Model(network, first.tokenizer, min(first.max_seq_length, _LONGEST_WINDOW), bool(self._modules))
 
     def _windows(self, texts: Sequence[str], layers: Sequence[int]) -> Iterator[_Window]:
         """Run the model. A long text is read in several windows, so nothing is cut off.
@@ -134,7 +157,7 @@ class Encoder:
 
         network, tokenizer, size, _ = self.model
         encoded = tokenizer(
-            [text.encode(errors="replace").decode() for text in texts],
+            _encodable(texts),
             truncation=True,
             max_length=size,
             return_overflowing_tokens=True,
@@ -157,27 +180,17 @@ class Encoder:
                         number, encoded["overflow_to_sample_mapping"][number], ids, encoded.word_ids(number), vectors
                     )
 
-    def embed(self, texts: Sequence[str]) -> Floats:
-        """One unit vector for each text, none of which may be blank."""
-        sums = np.zeros((len(texts), self.dim))
-        place = {"cls_token": 0, "lasttoken": -1}.get(self.model.pooling or "mean")
-        for window in self._windows(texts, [-1]) if texts else ():
-            sums[window.text] += (
-                window.vectors.sum(axis=0) if place is None else window.vectors[place] * len(window.ids)
-            )
-        return unit_rows(sums).astype(np.float32)
-
     def tokens(self, texts: Sequence[str], *, as_in_paper: bool = True) -> Tokens:
         spellings, is_word, is_marker = self._vocabulary
         distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
         numbers: list[list[int]] = [[] for _ in distinct]
         unknown: set[str] = set()
-        labels, pieces, blocks = [""], [1], [np.zeros((1, self.dim), np.float32)]
+        labels, pieces, blocks = [""], [1], [np.zeros((1, self.model.network.config.hidden_size), np.float32)]
         for _, text, ids, words, vectors in sorted(self._windows(list(distinct), self._token_layers)):
             unknown.update(spellings[token] for token in ids[ids == self.model.tokenizer.unk_token_id])
             if is_word[ids].any():
                 # A sentence model was trained to put meaning in its markers too.
-                kept = np.flatnonzero(is_word[ids] | (is_marker[ids] & (self.model.pooling is not None))).tolist()
+                kept = np.flatnonzero(is_word[ids] | (is_marker[ids] & self.model.is_sentence_model)).tolist()
                 sizes = Counter(words)
                 numbers[text] += range(len(labels), len(labels) + len(kept))
                 labels += [spellings[token] for token in ids[kept].tolist()]
@@ -195,7 +208,7 @@ class Encoder:
 
     @property
     def _token_layers(self) -> Sequence[int]:
-        return self._layers or ([1, -1] if self.model.pooling is None else [-1])
+        return self._layers or ([-1] if self.model.is_sentence_model else [1, -1])
 
     @cached_property
     def _vocabulary(self) -> tuple[list[str], NDArray[np.bool_], NDArray[np.bool_]]:
@@ -231,13 +244,7 @@ class Encoder:
         identity = [self.fingerprint, list(self._token_layers), SHRINKAGE, _RANDOM_TEXT_LENGTHS]
         return remembered_array(cache_folder() / "encoders", identity, fit)
 
-    @cached_property
-    def fingerprint(self) -> list[object]:
-        """Tells the model from any other, even one that later takes its name."""
-        return [self.name, *(float(weights.detach().flatten()[-1]) for weights in self.model.network.parameters())]
 
-
-@lru_cache(maxsize=4)
-def load_encoder(name: str) -> Encoder:
-    """An encoder with the default settings, shared so that its model is loaded once."""
-    return Encoder(name)
+def _encodable(texts: Sequence[str]) -> list[str]:
+    """Tokenizers refuse lone surrogates."""
+    return [text.encode(errors="replace").decode() for text in texts]

@@ -1,52 +1,21 @@
-"""The commands that take a table of texts: `embed` and `similarity`."""
+"""`setlang similarity`."""
 
 import argparse
 from typing import get_args
 
-from setlang.documents.embedding import document_feed
-from setlang.documents.encoder import Encoder
 from setlang.errors import SetlangError, quoted
 from setlang.files.paths import user_path
 from setlang.formats.tables.columns import Columns
 from setlang.formats.tables.reading import read_table
 from setlang.results.values import Table, joined
 from setlang.shell.arguments import (
-    add_encoder_options,
     add_evaluator_options,
-    add_table_options,
     column,
     evaluator_from,
     table_options,
 )
-from setlang.shell.commands.destinations import add_destination_options, destination_of, write
 from setlang.shell.output import Printer
 from setlang.similarity.methods import Method, Part
-
-DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-
-
-def configure_embed(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", metavar="FILE", help="a table in any format, or one text a line")
-    parser.add_argument(
-        "--column", metavar="NAME", type=column, help="the column that holds the texts, by name or number"
-    )
-    parser.add_argument("--show", metavar="NAME,NAME", help="the other columns that rankings show (default: none)")
-    add_destination_options(parser)
-    add_table_options(parser)
-    add_encoder_options(parser, DEFAULT_MODEL)
-
-
-def run_embed(arguments: argparse.Namespace) -> None:
-    path, destination = user_path(arguments.source), destination_of(arguments)
-    table = read_table(path, [] if arguments.column is None else [arguments.column], table_options(arguments))
-    key = table.named(arguments.column)
-    shown = [table.named(column(name)) for name in arguments.show.split(",")] if arguments.show else []
-    columns = {name: table.texts(name) for name in table.names}
-    if len(set(map(len, columns.values()))) > 1:
-        raise SetlangError(f"the lists in {path} are not of one length, so they are not the columns of a table")
-    encoder = Encoder(arguments.encoder, device=arguments.device)
-    with document_feed(str(path), columns, key, [name for name in shown if name != key], encoder) as feed:
-        write(feed, destination, arguments)
 
 
 def configure_similarity(parser: argparse.ArgumentParser) -> None:

@@ -1,0 +1,84 @@
+"""`setlang embed`."""
+
+import argparse
+from contextlib import suppress
+from pathlib import Path
+
+from setlang import stores
+from setlang.documents.embedding import Documents, document_feed, prefixes_for
+from setlang.errors import SetlangError
+from setlang.files.guard import Inputs
+from setlang.files.paths import digest, user_path
+from setlang.formats.corpora import documents_in
+from setlang.formats.tables.reading import read_table
+from setlang.shell.arguments import add_embedding_options, add_table_options, column, encoder_of, table_options
+from setlang.shell.commands.destinations import add_destination_options, destination_of, write
+from setlang.stores import native, shards
+from setlang.stores.arrays import in_memory
+from setlang.stores.feed import feed_of, warn_of_remarks
+
+
+def configure_embed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="FILE|FOLDER", help="a table, one text a line, or a folder of text files")
+    parser.add_argument(
+        "--column", metavar="NAME", type=column, help="the column that holds the texts, by name or number"
+    )
+    parser.add_argument("--show", metavar="NAME,NAME", help="the other columns that rankings show (default: none)")
+    add_destination_options(parser)
+    add_table_options(parser)
+    add_embedding_options(parser)
+
+
+def run_embed(arguments: argparse.Namespace) -> None:
+    path, destination = user_path(arguments.source), destination_of(arguments)
+    documents = _in_folder(path, arguments) if path.is_dir() else _in_table(path, arguments)
+    earlier = _earlier_store(destination)
+    if earlier is not None and earlier.traits.source == documents.source:
+        _carry_over(earlier, arguments)
+        if arguments.show is None:
+            documents = documents._replace(shown=[name for name in earlier.traits.shown if name in documents.columns])
+    encoder = encoder_of(arguments)
+    prefixes = prefixes_for(encoder, arguments.query_prefix, arguments.text_prefix)
+    with document_feed(documents, encoder, prefixes, earlier) as feed:
+        write(feed, destination, arguments)
+    warn_of_remarks(documents.name, feed.traits)
+
+
+def _in_folder(folder: Path, arguments: argparse.Namespace) -> Documents:
+    if arguments.column is not None or arguments.show not in (None, "path"):
+        raise SetlangError(f"{folder} is a folder, so it has no columns", "leave out --column and --show")
+    paths, texts = zip(*documents_in(folder, table_options(arguments)))
+    return Documents(str(folder), texts, {"path": paths}, ["path"], "path", digest(str(folder.resolve())))
+
+
+def _in_table(path: Path, arguments: argparse.Namespace) -> Documents:
+    table = read_table(path, [] if arguments.column is None else [arguments.column], table_options(arguments))
+    key = table.named(arguments.column)
+    shown = [table.named(column(name)) for name in arguments.show.split(",")] if arguments.show else []
+    columns = {name: table.texts(name) for name in table.names}
+    if len(set(map(len, columns.values()))) > 1:
+        raise SetlangError(f"the lists in {path} are not of one length, so they are not the columns of a table")
+    texts, source = columns.pop(key), digest([str(path.resolve()), key])
+    return Documents(str(path), texts, columns, [name for name in shown if name != key], None, source)
+
+
+def _earlier_store(destination: Path | str) -> stores.Store | None:
+    """A copy of the documents that are there now, since their file is about to be replaced."""
+    if isinstance(destination, Path) and not (native.is_native(destination) or shards.is_sharded(destination)):
+        return None
+    # It is an output, so reading it must not protect it.
+    with suppress(SetlangError), Inputs("").guarded():
+        store = stores.open(destination)
+        return in_memory(feed_of(store), quiet=True) if store.traits.encoder else None
+    return None
+
+
+def _carry_over(earlier: stores.Store, arguments: argparse.Namespace) -> None:
+    """A store of the same source is brought up to date, as it was made. Another encoder still needs --force."""
+    traits = earlier.traits
+    arguments.encoder = arguments.encoder or traits.encoder
+    if encoder_of(arguments).name == traits.encoder:
+        arguments.force = True
+        for name in ("query_prefix", "text_prefix"):
+            if getattr(arguments, name) is None:
+                setattr(arguments, name, getattr(traits, name))
