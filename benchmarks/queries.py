@@ -68,6 +68,7 @@ def scan(table):
         "1,000 five-word queries at once",
         lambda: [seeds(5) for _ in range(1000)],
         lambda lists: ev.eval(f"nearest([{', '.join(map(braces, lists))}])"),
+        rounds=1,
         NumPy=lambda lists: batch_in_numpy(table, lists),
     )
 

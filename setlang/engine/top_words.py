@@ -14,6 +14,8 @@ from setlang.stores.protocol import fold
 NO_WORDS = Members([], np.empty(0, np.int64))
 # Room for the seeds' other letter cases, which saves most stores a second scan.
 _SPARE_ROWS = 12
+# In a ranking of most of a large store, finding the hidden words beats testing every word.
+_MANY_WORDS = 20_000
 
 
 class Query(NamedTuple):
@@ -40,7 +42,7 @@ def top_words(
         searches = [Search(queries[at].score, count, least) for at, count in counts.items()]
         unfinished = {}
         for (at, count), hits in zip(counts.items(), _search(vocabulary, searches, among)):
-            shown = _without(hits, hidden[at], k)
+            shown = _without(hits, _places_of(vocabulary, hidden[at], hits), k)
             if len(hits.rows) == count and len(shown.rows) < k:
                 unfinished[at] = 2 * count
             results[at] = shown.first(k)
@@ -61,21 +63,25 @@ def _hidden_keys(vocabulary: Vocabulary, queries: Sequence[Query]) -> list[set[s
     return [{fold(form) for word in query.hidden.words for form in forms[word]} for query in queries]
 
 
-def _without(hits: Hits, folded: set[str], k: int) -> Hits:
-    dropped, words = _places_of(folded, hits.words), list(hits.words)
+def _without(hits: Hits, dropped: list[int], k: int) -> Hits:
+    words = list(hits.words)
     above = sum(place - earlier < k for earlier, place in enumerate(dropped))
     for place in reversed(dropped):
         del words[place]
     return Hits(np.delete(hits.rows, dropped), np.delete(hits.scores, dropped), words, above)
 
 
-def _places_of(folded: set[str], words: Sequence[str]) -> list[int]:
-    return [at for at, word in enumerate(words) if fold(word) in folded]
+def _places_of(vocabulary: Vocabulary, folded: set[str], hits: Hits) -> list[int]:
+    store = vocabulary.store
+    if not store.is_fixed or len(hits.words) < max(_MANY_WORDS, len(store) // 2):
+        return [at for at, word in enumerate(hits.words) if fold(word) in folded]
+    rows = [row for word in folded for row in vocabulary.key_index.places_of_folded(word)]
+    return np.flatnonzero(np.isin(hits.rows, rows)).tolist()
 
 
 def _search(vocabulary: Vocabulary, searches: list[Search], among: Rows | None) -> list[Hits]:
     store = vocabulary.store
-    rows = None if among is None else np.unique(among)
+    rows = None if among is None else _distinct(among)
     if rows is None and all(_ties_everywhere(search.score) for search in searches):
         rows = store.rows_at(np.arange(min(len(store), max(search.k for search in searches))))
     found = store.search(searches, rows)
@@ -83,6 +89,12 @@ def _search(vocabulary: Vocabulary, searches: list[Search], among: Rows | None) 
     words = store.keys_at(np.concatenate([hits.rows for hits in found]))
     ends = np.cumsum([len(hits.rows) for hits in found]).tolist()
     return [hits._replace(words=words[end - len(hits.rows) : end]) for hits, end in zip(found, ends)]
+
+
+def _distinct(rows: Rows) -> Rows:
+    """Several times quicker than `np.unique`, which hashes."""
+    ordered = np.sort(rows)
+    return ordered[np.diff(ordered, prepend=-1) > 0]
 
 
 def _ties_everywhere(score: Score) -> bool:

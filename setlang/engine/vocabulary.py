@@ -39,6 +39,10 @@ class Vocabulary:
     def has_encoder(self) -> bool:
         return self._embed is not None
 
+    @property
+    def key_index(self) -> WordIndex:
+        return self.store.derived(_key_index)
+
     def find(
         self,
         words: Sequence[str],
@@ -126,7 +130,7 @@ class Vocabulary:
         """The keys that a wildcard stands for."""
         if not is_wildcard(word) or self._embed is not None or word in self.store:
             return []
-        index = self.store.derived(_key_index)
+        index = self.key_index
         return [index.words[place] for place in index.places(word)]
 
     def _unknown(self, words: list[str]) -> UnknownWordError:

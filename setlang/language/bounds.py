@@ -37,6 +37,11 @@ def bounded_list(items: list[Any]) -> list[Any]:
     raise LimitError(f"lists nest deeper than the limit of {LIST_DEPTH}")
 
 
+def joined_lists(lists: list[list[Any]]) -> list[Any]:
+    _check_count(sum(map(len, lists)))
+    return bounded_list([item for items in lists for item in items])
+
+
 def _check_count(count: int) -> None:
     if count > limits.LIST_ITEMS:
         raise LimitError(f"this list has more than the limit of {limits.LIST_ITEMS:,} items")

@@ -15,7 +15,7 @@ from setlang.errors import (
 from setlang.files.paths import open_text
 from setlang.formats.options import options_from
 from setlang.language import operators
-from setlang.language.bounds import bounded_list
+from setlang.language.bounds import bounded_list, joined_lists
 from setlang.language.braces import braced_set
 from setlang.language.filters import Filter
 from setlang.language.functions import REQUIRED, Formal, Function, PythonFunction
@@ -181,6 +181,8 @@ class Interpreter:
     def _infix(self, node: nodes.Infix, scope: Scope) -> Any:
         values = [self._evaluate(operand, scope) for operand in node.operands]
         symbol = node.operators[0]
+        if set(node.operators) == {"+"} and all(isinstance(value, list) for value in values):
+            return joined_lists(values)
         if symbol not in ("|", "&"):
             result = values[0]
             for symbol, value in zip(node.operators, values[1:]):

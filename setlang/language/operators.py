@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from setlang.errors import KindError, SetlangError
-from setlang.language.bounds import bounded_list, finite
+from setlang.language.bounds import finite, joined_lists
 from setlang.language.filters import Filter
 from setlang.language.sets import WordSet
 from setlang.language.values import kind_of
@@ -127,7 +127,7 @@ def infix(symbol: str, left: Any, right: Any) -> Any:
     elif both == {"a set"} and symbol == "-":
         return left - right
     elif both == {"a list"} and symbol == "+":
-        return bounded_list(left + right)
+        return joined_lists([left, right])
     elif both <= {"number", "a vector"}:
         return _arithmetic(symbol, left, right)
     hint = ""
@@ -157,5 +157,4 @@ def _arithmetic(symbol: str, left: Any, right: Any) -> Any:
     )
     with np.errstate(over="ignore"):
         result = finite(_ARITHMETIC[symbol](left, right))
-    words = dict.fromkeys(word for vector in vectors for word in vector.words)
-    return Vector(result, tuple(words), space) if vectors else result
+    return Vector(result, tuple(vector.origin for vector in vectors), space) if vectors else result

@@ -1,6 +1,7 @@
 """A single vector, as the language and Python hold it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,13 @@ from setlang.stores.spaces import Space, check_spaces
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Vector(Value):
-    """`numpy.asarray` gives its values. `words` are those that it was computed from."""
+    """`numpy.asarray` gives its values."""
 
     kind = "a vector"
 
     values: Floats
-    words: tuple[str, ...] = ()
+    # Words, or the origins of the vectors that it was made of. Joining them at each step would make a long sum slow.
+    origin: tuple[Any, ...] = ()
     # None for an array from Python, which may be used anywhere.
     space: Space | None = None
     name: str | None = None
@@ -32,6 +34,20 @@ class Vector(Value):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.array(self.values, dtype)
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """Those that it was computed from."""
+        words: dict[str, None] = {}
+        seen: set[int] = set()
+        pending: list[Any] = [self.origin]
+        while pending:
+            if isinstance(part := pending.pop(), str):
+                words[part] = None
+            elif id(part) not in seen:
+                seen.add(id(part))
+                pending += reversed(part)
+        return tuple(words)
 
     def named(self, name: str) -> "Vector":
         return replace(self, name=name)

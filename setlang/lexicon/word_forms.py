@@ -22,7 +22,9 @@ def form_of(word: str) -> str:
 def are_forms_of_one_word(first: str, second: str) -> bool:
     """A guess from spelling, for words that are known to be close in meaning."""
     shorter, longer = sorted((first.lower(), second.lower()), key=len)
-    if shorter[:2] != longer[:2]:
+    # Stemming is slow, and words with one stem share at least the first half of the shorter.
+    start = shorter[: max(2, len(shorter) // 2)]
+    if not longer.startswith(start):
         return False
     is_extended = longer.startswith(shorter) and len(longer) - len(shorter) <= _LONGEST_INFLECTION < len(shorter)
     return is_extended or stem_of(shorter) == stem_of(longer)

@@ -45,7 +45,9 @@ class KeyIndex:
         encoded = [key.encode("utf-8", _ERRORS) for key in keys]
         wanted = np.fromiter(map(crc32, encoded), "<u4", len(keys))
         hashes, order = self._arrays["key_hashes"], self._arrays["key_order"]
-        places = hashes.searchsorted(wanted)
+        # In order, each search finds what the last one brought into the cache.
+        by_hash, places = wanted.argsort(), np.empty(len(keys), np.int64)
+        places[by_hash] = hashes.searchsorted(wanted[by_hash])
         rows = np.full(len(keys), -1)
         # Each round tries the next entry with the same hash. A second is seldom needed.
         pending = np.arange(len(keys))

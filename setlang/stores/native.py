@@ -16,8 +16,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from zlib_ng.zlib_ng import crc32
+from zlib_ng.zlib_ng import crc32, crc32_combine
 
+from setlang.parallel import parallel_map, slices
 from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import StoreError, quoted
 from setlang.files.guard import Replace
@@ -41,6 +42,8 @@ _CHECKED_WHEN_USED = ("vectors", "codes", "cell_text")
 _SMALL_SECTION = 16 << 20
 # Comparing one row with its quantised copy takes as long as the checksum of this many.
 _ROWS_WORTH_A_CHECKSUM = 12
+_ROWS_WORTH_A_CALL, _LEAST_COMPARED = 200, 2000
+_PIECE_BYTES = 8 << 20
 _FEW_ROWS = 100
 
 
@@ -61,6 +64,16 @@ def check_version(version: int, path: Path) -> None:
 
 def damaged(path: Path, reason: str) -> StoreError:
     return StoreError(f"{path} is damaged: {reason}", "copy or import it again")
+
+
+def _checksum(section: NDArray[Any]) -> int:
+    """The CRC-32 of the whole, from those of its pieces on every core."""
+    data = section.reshape(-1).view(np.uint8)
+    pieces = [data[part] for part in slices(len(data), _PIECE_BYTES)]
+    checksum = 0
+    for piece, own in zip(pieces, parallel_map(lambda piece: crc32(piece.data), pieces)):
+        checksum = crc32_combine(checksum, own, len(piece))
+    return checksum
 
 
 class NativeStore(ArrayStore):
@@ -88,6 +101,7 @@ class NativeStore(ArrayStore):
             super().__init__(path.name, KeyIndex(self._sections), self._sections["vectors"], quantised, traits)
         except (ValueError, KeyError, TypeError) as error:
             raise damaged(path, "its table of contents makes no sense") from error
+        self._rows_compared = 0
         self._sound_rows = np.zeros(len(self._vectors), bool)
 
     def _read_manifest(self) -> Any:
@@ -111,7 +125,7 @@ class NativeStore(ArrayStore):
 
     def _check(self, *names: str) -> None:
         for name in self._unchecked.intersection(names):
-            if crc32(self._sections[name].data) != self.manifest["sections"][name]["crc32"]:
+            if _checksum(self._sections[name]) != self.manifest["sections"][name]["crc32"]:
                 raise self._damaged(f"its {name} section fails its checksum")
             self._unchecked.discard(name)
 
@@ -139,7 +153,7 @@ class NativeStore(ArrayStore):
     def _is_intact(self) -> bool:
         """A file can be touched, or copied over with the same bytes."""
         sections = self.manifest["sections"]
-        return all(crc32(section.data) == sections[name]["crc32"] for name, section in self._sections.items())
+        return all(_checksum(section) == sections[name]["crc32"] for name, section in self._sections.items())
 
     def release(self) -> None:
         """Hand the mapped pages back to the system's cache."""
@@ -157,8 +171,11 @@ class NativeStore(ArrayStore):
         return vectors
 
     def _check_rows(self, rows: Rows, vectors: Floats) -> None:
-        if len(rows) > len(self) // _ROWS_WORTH_A_CHECKSUM:
+        # Once the comparisons have cost as much as the whole checksum would, that is done and ends them.
+        self._rows_compared += len(rows) + _ROWS_WORTH_A_CALL
+        if self._rows_compared > max(len(self) // _ROWS_WORTH_A_CHECKSUM, _LEAST_COMPARED):
             self._check("vectors")
+            self.release()
             return
         _, scales, errors = self._quantised
         agree = QuantisedRows(self._rows_of("codes", rows), scales[rows], errors[rows]).are_of(vectors)

@@ -32,9 +32,12 @@ class WordIndex:
     def _sorted(self) -> list[str]:
         return sorted(self._places)
 
+    def places_of_folded(self, word: str) -> list[int]:
+        return self._places.get(word, [])
+
     def places(self, pattern: str) -> list[int]:
         if not is_wildcard(pattern):
-            return self._places.get(fold(pattern), [])
+            return self.places_of_folded(fold(pattern))
         return [place for word in self._matches(fold(pattern)) for place in self._places[word]]
 
     def _matches(self, pattern: str) -> list[str]:

@@ -29,7 +29,7 @@ def project(v: Vector, S: WordSet) -> Vector:
     if np.abs(projected).max() <= subspace.tolerance * np.abs(v.values).max():
         # What is left is rounding, and has no direction worth ranking by.
         projected = np.zeros_like(projected)
-    return Vector(projected, tuple(dict.fromkeys([*v.words, *S.words])), S.session.store.space)
+    return Vector(projected, (v.origin, *S.words), S.session.store.space)
 
 
 @builtin("outliers({breakfast, cereal, dinner, lunch})")
