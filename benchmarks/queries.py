@@ -1,15 +1,13 @@
 """Queries in a warm process, through Evaluator.eval."""
 
-import csv
 import difflib
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 import faiss
 import numpy as np
 from harness import compare, heading
-from scipy.linalg import orthogonal_procrustes, subspace_angles
+from scipy.linalg import orthogonal_procrustes
 from tables import Table, braces, generator, random_batches, seeds, sentence
 
 import setlang
@@ -96,7 +94,7 @@ def shapes(table):
         compare_nearest(table, f"k = {k:,} at rank 5", 5, k)
     for rank in (1, 5, 20):
         compare_nearest(table, f"complement of rank {rank}", rank, prefix="~")
-    for size in (20, 2000, 200_000):
+    for size in (2000, 20_000, 200_000):
         compare(
             f"among {size:,} words",
             lambda size=size: (seeds(5), generator.sample(table.words, size)),
@@ -145,11 +143,6 @@ def _align_in_numpy(table):
     return table.units @ orthogonal_procrustes(table.units[:5000], table.units[5000:10_000])[0]
 
 
-def _write_csv(words):
-    with Path("peer.csv").open("w", newline="") as stream:
-        csv.writer(stream).writerows([word] for word in words)
-
-
 def cases(table):
     """For each builtin: source over the lists $a to $d and the texts $s and $t, and a peer's way with the same."""
     kv = table.gensim
@@ -162,24 +155,21 @@ def cases(table):
         ),
         "soft": ("$c in soft({$a})", {}),
         "strict": ("rank(strict({$a, $b} & {$b, $c}))", {}),
-        "span": ("$c in span($a)", {"NumPy": lambda p: np.linalg.norm(table.of(p["c"]) @ table.basis(p["a"]), axis=1)}),
-        "rank": ("rank({$a})", {"NumPy": lambda p: np.linalg.matrix_rank(table.of(p["a"]))}),
-        "angles": ("angles({$a}, {$b})", {"SciPy": lambda p: subspace_angles(table.of(p["a"]).T, table.of(p["b"]).T)}),
+        "span": ("$c in span($a)", {}),
+        "rank": ("rank({$a})", {}),
+        "angles": ("angles({$a}, {$b})", {}),
         "words": ("words({$a} | {$b})", {}),
         "explain": ("explain(({$a} | {$b}) & ~{$c}, $x)", {}),
-        "project": ("project(vec($x), {$a})", {"NumPy": lambda p: (q := table.basis(p["a"])) @ (kv[p["x"]] @ q)}),
-        "outliers": ("outliers($a)", {"gensim": lambda p: kv.doesnt_match(p["a"])}),
-        "contrast": (
-            "contrast($c, $a, $b)",
-            {"NumPy": lambda p: table.of(p["c"]) @ (table.of(p["a"]).mean(0) - table.of(p["b"]).mean(0))},
-        ),
+        "project": ("project(vec($x), {$a})", {}),
+        "outliers": ("outliers($a)", {}),
+        "contrast": ("contrast($c, $a, $b)", {}),
         "weat": ("weat($c, $d, $a, $b)", {"NumPy": lambda p: _weat_in_numpy(table, p["c"], p["d"], p["a"], p["b"])}),
-        "similarity": ("similarity($s, $t)", {"gensim": lambda p: kv.n_similarity(p["s"].split(), p["t"].split())}),
+        "similarity": ("similarity($s, $t)", {}),
         "compare": ("compare($s, $t)", {}),
         "score": ("score([$s, $t], {$a})", {}),
         "open": ('open("starter")', {}),
-        "without": ("without(axis($a, $b))", {"NumPy": lambda p: _without_in_numpy(table, p["a"][:1])}),
-        "align": ('align(without(axis($a, $b)), open("starter"))', {"NumPy": lambda p: _align_in_numpy(table)}),
+        "without": ("without(axis($a, $b))", {}),
+        "align": ('align(without(axis($a, $b)), open("starter"))', {}),
         "drift": ('drift(open("starter"), without(axis($a, $b)))', {}),
         "search": ("search({$a})", {}),
         "axis": ("axis($a, $b)", {}),
@@ -188,8 +178,8 @@ def cases(table):
         "keep": ('keep(contrast($c, $a, $b), where("score", min=0))', {}),
         "summary": ("summary(contrast($c, $a, $b))", {}),
         "where": ('where("price", max=50)', {}),
-        "save": ('save($c, "ours.csv")', {"csv": lambda p: _write_csv(p["c"])}),
-        "read": ('read("ours.csv")', {"csv": lambda p: list(csv.reader(Path("ours.csv").read_text().splitlines()))}),
+        "save": ('save($c, "ours.csv")', {}),
+        "read": ('read("ours.csv")', {}),
         "plot": ('plot($c, {$a}, {$b}, file="plot.png")', {}),
     }
 
@@ -242,6 +232,23 @@ def documents():
     for job, shape in (("one phrase", "{$a}"), ("or and not", "({$a} | {$b}) & ~{$c}")):
         ask = {name: partial(ev.eval, f"{name}({shape})") for name in ("search", "nearest")}
         compare(f"search, {job}", phrases, ask["search"], nearest=ask["nearest"])
+
+
+def derived(table):
+    heading("Derived stores, on the full table")
+    table.ev["Full"] = table.ev.store
+
+    def top_of(rows):
+        return table.top(rows @ rows[0] / np.sqrt(np.vecdot(rows, rows)))
+
+    for job, source, peer in (
+        ("without", "without(axis([$x], [$y]))", lambda given: _without_in_numpy(table, [given["x"]])),
+        ("align", "align(Full, Full)", lambda _: _align_in_numpy(table)),
+    ):
+        compare(job, parameters, partial(table.ev.eval, source), NumPy=peer)
+        with np.errstate(all="ignore"):
+            ours = partial(table.ev.eval, f"nearest({{$z}}, vectors={source})")
+            compare(f"{job}, and one query", parameters, ours, NumPy=lambda given, peer=peer: top_of(peer(given)))
 
 
 def scoring(table):

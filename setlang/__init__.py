@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from setlang.results.values import Ranking, Table
     from setlang.training.feeds import train
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Encoder",
     "Evaluator",

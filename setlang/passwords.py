@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 _SCHEME = re.compile(r"\s*((?:jdbc:)?[a-z][a-z0-9+.-]{1,40})://", re.IGNORECASE)
 # A URL that has been through `pathlib` has only one slash.
-_DATABASE_URL = r"postgres\w{0,9}(?:\+\w{1,20})?:/{1,2}"
+_DATABASE_URL = r"(?:postgres\w{0,9}|mysql|mariadb|mssql|mongodb|redis)(?:\+\w{1,20})?:/{1,2}"
 _SETTING = r"(?<![\w/])(?:host|hostaddr|port|dbname|user|sslmode|service|server|database|uid|user id)"
 _PASSWORD = r"(?<![\w?&])(?:sslpassword|password|pwd)"
 _VALUE = r"""(?:'(?:[^'\\\n]|\\.)*+'?|(?:[^\s"\\]|\\.)++) ?"""
@@ -18,11 +18,11 @@ _IN_URLS = [
     re.compile(r'(?<=[?&])((?:ssl)?password=[^&"\n]*&?)', re.IGNORECASE),
 ]
 _STRING_OR_REST = re.compile(r'"(?:[^"\\\n]|\\.?)*+"?|[^"\n]++')
-# Outside a string, `password = {secret, login}` is a statement, so spaces and braces tell the two apart.
+# Outside a string, `password = {secret, login}` is a statement, so it takes a setting beside it, and no brace.
 _IN_STRING = [
     re.compile(pattern, re.IGNORECASE) for pattern in (rf'{_SETTING} *=|"{_PASSWORD} *=', rf"{_PASSWORD} *= *{_VALUE}")
 ]
-_IN_REST = [re.compile(pattern, re.IGNORECASE) for pattern in (rf"{_SETTING}=", rf"{_PASSWORD}=(?!\{{){_VALUE}")]
+_IN_REST = [re.compile(pattern, re.IGNORECASE) for pattern in (rf"{_SETTING}=", rf"{_PASSWORD} *= *+(?!\{{){_VALUE}")]
 _CONNECTION_STRING = re.compile(
     rf"^\s*{_DATABASE_URL}|(?:^|[\s;]){_PASSWORD} *=|^\s*{_SETTING} *= *+[^\s;]*+[\s;]++{_SETTING} *=", re.IGNORECASE
 )

@@ -26,6 +26,14 @@ def pytest_make_collect_report():
     return fail_skips_in_ci((yield))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With several workers, each file stays on one. So do the two that share a database, and those that load torch."""
+    for item in items:
+        is_shared = item.path.name in ("test_docs.py", "test_postgres.py", "test_encoder.py", "test_sentence_models.py")
+        item.add_marker(pytest.mark.xdist_group("shared" if is_shared else item.path.name))
+
+
 def fail_skips_in_ci(report):
     if report.skipped and os.environ.get("SETLANG_TEST_EVERYTHING"):
         report.outcome, report.longrepr = "failed", f"skipped, but everything must run: {report.longrepr}"

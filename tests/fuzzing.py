@@ -14,62 +14,15 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-PIECES = [
-    *'{}[](),;|&~-+*/<=\n"#$ ¬∪',
-    *[
-        "==",
-        "<=",
-        " in ",
-        "def ",
-        "assert ",
-        "use ",
-        "true",
-        "A",
-        "f",
-        "_",
-        "$p",
-        "0",
-        "2",
-        "1e299",
-        ".5",
-        '"a"',
-        '""',
-        '"a b"',
-    ],
-    *[
-        "{a}",
-        "{a, b}",
-        "{c, $p}",
-        "{}",
-        "~{}",
-        "A = ",
-        "[]",
-        '["a", "c"]',
-        'vec("a")',
-        "k=",
-        "among=",
-        "rank=",
-        "min=",
-        "王",
-    ],
-    *(
-        f"{name}("
-        for name in [
-            "nearest",
-            "rank",
-            "angles",
-            "words",
-            "span",
-            "explain",
-            "strict",
-            "soft",
-            "expand",
-            "project",
-            "outliers",
-        ]
-    ),
-    *(f"{name}(" for name in ["contrast", "weat", "similarity", "compare", "score", "where", "f"]),
-]
+_MARKS = (
+    '== <= def assert use true A f _ $p 0 2 1e299 .5 "a" "" {a} {a*} {} ~{} [] k= among= rank= min= by= vectors= 王'
+)
+_PARTS = [" in ", '"a b"', "{a, b}", "{c, $p}", "A = ", '["a", "c"]', 'vec("a")', 'where("score", min=0)', "$store"]
+_CALLS = """
+    nearest rank angles words span explain strict soft expand project outliers contrast weat similarity compare score
+    where f axis entries sort keep summary search without align drift
+"""
+PIECES = [*'{}[](),;|&~-+*/<=\n"#$ ¬∪', *_MARKS.split(), *_PARTS, *(f"{name}(" for name in _CALLS.split())]
 
 
 @cache
@@ -87,7 +40,7 @@ def check_source(source):
     position_after(source)
     with warnings.catch_warnings(action="ignore", category=setlang.SetlangWarning):
         try:
-            value = setlang.Evaluator(tiny_store()).eval(source, {"p": ["a", "zz"]})
+            value = setlang.Evaluator(tiny_store()).eval(source, {"p": ["a", "zz"], "store": tiny_store()})
         except setlang.SetlangError as error:
             assert error.span is not None and str(error)
             return
@@ -113,11 +66,28 @@ def check_file(content, name):
             assert all(len(batch.keys) == len(batch.vectors) for batch in feed)
 
 
+def check_words(first, second):
+    """Any two texts serve as an entry and a text, as a filter and a cell, and as a document."""
+    import setlang
+    from setlang.documents.passages import passages
+    from setlang.passwords import is_address, without_passwords
+
+    ev, given = setlang.Evaluator(tiny_store()), {"a": first, "b": second}
+    with warnings.catch_warnings(action="ignore", category=setlang.SetlangWarning):
+        for source in ("score([$a, $b], [$a])", 'score([$a, $b], [$a], method="count")', 'score([$a, $b], vec("a"))'):
+            assert all(score is None or -1 <= score <= 1 for score in ev.eval(source, given)["score"])
+        assert 0 <= (ev.similarity(first, second) or 0) <= 1
+        ev.eval('keep([$b], where("text", $a) | where("text", min=$a) | where("text", contains=$a))', given)
+    assert "".join("".join(passages(second * 40)).split()) == "".join((second * 40).split())
+    assert len(without_passwords(first + second)) <= len(first + second) and is_address(first) in (True, False)
+
+
 TARGETS = {
+    "words": lambda data: check_words(*data.decode(errors="replace").partition("\t")[::2]),
     "source": lambda data: check_source("".join(PIECES[byte % len(PIECES)] for byte in data)),
     "text": lambda data: check_source(data.decode(errors="replace")),
     "vectors": lambda data: check_file(data, "vectors.dat"),
-    "tables": lambda data: [check_file(data, f"table.{suffix}") for suffix in ("csv", "json", "dic")],
+    "tables": lambda data: [check_file(data, f"table.{suffix}") for suffix in ("csv", "json", "dic", "dicx")],
 }
 
 if __name__ == "__main__":
@@ -125,6 +95,8 @@ if __name__ == "__main__":
 
     warnings.simplefilter("error", RuntimeWarning)
     with atheris.instrument_imports(include=["setlang"]):
+        import setlang.evaluator
+        import setlang.formats.tables.reading
         import setlang.formats.vectors.spaced
         import setlang.formats.vectors.table
         import setlang.stores.conversion

@@ -1,16 +1,19 @@
 """Runs every example in the README, docs/ and examples/."""
 
+import contextlib
 import os
 import re
 import runpy
 import shutil
 import subprocess
+import tarfile
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from conftest import ROOT, with_setlang_on_path
 
+import setlang
 from setlang.language.operators import TOPICS
 from setlang.shell.cli import COMMANDS
 from setlang.shell.output import Printer, reporting
@@ -55,9 +58,38 @@ def replay(ev, transcript, capsys):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(page, ev, capsys, request):
-    text, namespace = page.read_text(encoding="utf-8"), {}
-    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / target).exists(), target
+    text = page.read_text(encoding="utf-8")
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        assert (linked := page.parent / target if target else page).exists(), target
+        assert not anchor or anchor in anchors_of(linked), anchor
+    run_blocks(text, ev, capsys, request)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_programs_of_the_last_release_still_run(capsys, request):
+    pytest.importorskip("transformers")
+    # The README, docs and examples of version 0.1.0.
+    with tarfile.open(ROOT / "tests/data/manual-0.1.0.tar.gz") as files:
+        files.extractall(filter="data")
+    for page in [Path("README.md"), *Path("docs").glob("*.md")]:
+        # Scores have changed, so what a transcript printed is left out.
+        text = re.sub(r"(?ms)^```setq-session\n(.*?)^```", as_script, page.read_text(encoding="utf-8"))
+        Path(page.stem).mkdir()
+        shutil.copytree("examples", Path(page.stem, "examples"))
+        with contextlib.chdir(page.stem):
+            run_blocks(text, setlang.Evaluator(io=True), capsys, request)
+
+
+def as_script(transcript):
+    return "```setq\n" + "".join(re.findall(r"(?m)^setq> (.*\n)", transcript[1])) + "```"
+
+
+def run_blocks(text, ev, capsys, request):
+    namespace = {}
     blocks = re.findall(r"^```(.*?)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     for language, code in filter(lambda block: is_available(*block), blocks):
         capsys.readouterr()

@@ -1,5 +1,5 @@
 from conftest import ROOT
-from fuzzing import PIECES, check_file, check_source
+from fuzzing import PIECES, check_file, check_source, check_words
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -22,6 +22,9 @@ ATOMS = [
     "[]",
     '["a", "c"]',
     'vec("a")',
+    "$store",
+    'where("score", min=0)',
+    'score(["a b", ""], {a})',
 ]
 
 expressions = st.recursive(
@@ -54,3 +57,33 @@ def test_any_source(source):
 )
 def test_any_edit_of_a_file(content, start, removed, inserted, name):
     check_file(content[:start] + inserted + content[start + removed :], name)
+
+
+_BITS = [
+    "a",
+    "B",
+    " ",
+    "*",
+    "-",
+    "'",
+    "n't",
+    ":(",
+    "😢",
+    "王",
+    "1,200",
+    "2024-01",
+    "-31 ",
+    "[",
+    '"',
+    "]",
+    "\u0301",
+    "_",
+    "@",
+]
+_texts = st.one_of(st.text(max_size=10), st.lists(st.sampled_from(_BITS), max_size=8).map("".join))
+
+
+@settings(max_examples=300)
+@given(_texts, _texts)
+def test_any_words(first, second):
+    check_words(first, second)

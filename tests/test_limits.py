@@ -1,7 +1,6 @@
 """Runaway input is refused in a few lines, and long but ordinary input works."""
 
 import gzip
-import resource
 import zipfile
 from pathlib import Path
 
@@ -58,6 +57,7 @@ RUNAWAYS = {
 
 @pytest.mark.parametrize("name", RUNAWAYS)
 def test_refused_under_a_memory_cap(name):
+    resource = pytest.importorskip("resource")
     Path("run.setq").write_text(RUNAWAYS[name]())
     done = process(
         "run.setq", text=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))

@@ -1,4 +1,4 @@
-"""Data that ships with setlang. NOTICE gives the sources and licences."""
+"""Data that ships with setlang. The project's NOTICE gives the sources and licences."""
 
 from functools import cache
 from pathlib import Path

@@ -109,6 +109,8 @@ def _is_model(name: str) -> bool:
     if is_name(name):
         return False
     path = user_path(name)
+    if path.is_absolute() and not path.exists():
+        raise SetlangError(f"there is no encoder at {path}", "if it has moved, name it with --encoder or encoder=")
     return not path.exists() or any(Path(path, file).is_file() for file in ("modules.json", "config.json"))
 
 

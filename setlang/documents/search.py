@@ -48,6 +48,7 @@ class Search:
         self.index = executor.store.derived(DocumentIndex)
         self.evidence: dict[Words, Evidence] = {}
         lists = list(dict.fromkeys(words for words, _ in word_lists(plan)))
+        self._examples = {words: words.examples(executor.store) for words in lists if words.examples}
         if len(lists) * len(self.index.rows) > limits.SEARCHED_CELLS:
             raise LimitError(
                 f"{len(lists):,} lists over {len(self.index.rows):,} rows are past the limit of "
@@ -78,7 +79,9 @@ class Search:
     def _direction(self, words: Words) -> Floats | None:
         vocabulary, embed = self._executor.vocabulary, self._executor.embed
         members = vocabulary.members([words])
-        if words.are_examples or embed is None:
+        if words.examples is not None:
+            units = self.index.whitened(unit_rows(self._executor.store.vectors_at(self._examples[words])))
+        elif embed is None:
             units = self.index.whitened(vocabulary.units(distinct(members)))
         else:
             # Even a phrase that is some document's whole text is read as a query.
@@ -123,8 +126,8 @@ class Search:
 
         if among is not None:
             scores[np.isin(np.arange(len(scores)), documents_of(among), invert=True, kind="table")] = -1
-        examples = self._executor.vocabulary.members(words for words, _ in word_lists(self._plan) if words.are_examples)
-        scores[documents_of(examples.rows[examples.rows >= 0])] = -1
+        for examples in self._examples.values():
+            scores[documents_of(examples)] = -1
         documents = top_places(scores, k)
         documents = documents[scores[documents] >= 0]
         allowed = None if among is None or owners is None else np.isin(rows, among)

@@ -13,10 +13,11 @@ _UNITS = " \t\xa0$€£¥%"
 _is_plain_number = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.ASCII | re.IGNORECASE).fullmatch
 _has_thousands = re.compile(r"[-+]?[1-9]\d{0,2}([, \xa0\u202f']\d{3})+(\.\d+)?", re.ASCII).fullmatch
 _has_decimal_comma = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}([. \xa0\u202f]\d{3})+),\d+", re.ASCII).fullmatch
-_is_month = re.compile(r"\d{4}-\d\d").fullmatch
+_MONTH = re.compile(r"(\d{4})[-/](0?[1-9]|1[0-2])")
 _DAY = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(.*)")
 # How pandas writes a list of strings into a CSV.
-_is_printed_list = re.compile(r"\[(\s*'[^']*',?)+\s*\]").fullmatch
+_PRINTED_ITEM = "'[^']*'|\"[^\"]*\""
+_is_printed_list = re.compile(rf"\[(\s*({_PRINTED_ITEM}),?)+\s*\]").fullmatch
 
 
 def number_in(text: str) -> Decimal | None:
@@ -29,24 +30,33 @@ def number_in(text: str) -> Decimal | None:
     return Decimal(text) if _is_plain_number(text) else None
 
 
-def moment_in(text: str) -> str | None:
-    """A month, a day or a time with the year first, as text that sorts. One with a time zone is put in UTC."""
+def moment_in(text: str, *, in_utc: bool = False) -> str | None:
+    """A month, a day or a time with the year first, as text that sorts. A time zone is dropped, or else undone."""
     text = text.strip()
-    if _is_month(text):
-        return text
+    if month := _MONTH.fullmatch(text):
+        return f"{month[1]}-{month[2]:0>2}"
     if day := _DAY.fullmatch(text):
         with suppress(ValueError, OverflowError):
             moment = datetime.fromisoformat(f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{day[4]}")
-            moment = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+            moment = (moment.astimezone(UTC) if in_utc and moment.tzinfo else moment).replace(tzinfo=None)
             return moment.isoformat() if day[4] else moment.date().isoformat()
     return None
+
+
+def has_zone(text: str) -> bool:
+    return bool(re.search(r"\d:\d\d[\d:.]*(Z|[-+]\d[\d:]*)$", text.strip()))
+
+
+def is_ambiguous_date(text: str) -> bool:
+    """Such as 1/2/2021, which is in January or in February."""
+    return bool(re.match(r"\s*\d\d?[-/.]\d\d?[-/.]\d{2,4}\b", text))
 
 
 def items_in(cell: str) -> list[str]:
     """Those of a list, or else the cell itself."""
     if isinstance(items := _parsed(cell, "["), list):
         return [text_of(item) for item in items]
-    return re.findall(r"'([^']*)'", cell) if _is_printed_list(cell) else [cell]
+    return [item[1:-1] for item in re.findall(_PRINTED_ITEM, cell)] if _is_printed_list(cell) else [cell]
 
 
 def fields_in(cell: str) -> dict[str, Any]:

@@ -72,6 +72,10 @@ class StoreColumns(NamedColumns):
         super().__init__(store.name, store.traits.columns, texts_of)
         self._store = store
 
+    def _field(self, name: str) -> Cells:
+        is_key = name.casefold() in ("text", "word")
+        return Cells(*numbered(self._store.words)) if is_key else super()._field(name)
+
     @property
     def rows(self) -> Rows:
         return self._store.rows_at(np.arange(len(self._store)))

@@ -9,9 +9,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from setlang.engine.cells import items_in, moment_in, number_in
+from setlang.engine.cells import has_zone, items_in, moment_in, number_in
 from setlang.engine.columns import Cells
-from setlang.errors import quoted, warn
+from setlang.errors import SetlangError, quoted, warn
 from setlang.plans.traversal import Recipe, solve
 from setlang.stores.protocol import fold
 
@@ -60,7 +60,7 @@ class Condition:
         strings = [choice.strip() for choice in choices if isinstance(choice, str)]
         truths = [text for choice in choices if isinstance(choice, bool) for text in _TRUTHS[choice]]
         numbers = [str(choice) for choice in choices if not isinstance(choice, str | bool) or "," in str(choice)]
-        moments = list(filter(None, map(moment_in, strings)))
+        moments = list(filter(moment_in, strings))
         return {*map(fold, strings), *truths}, set(map(number_in, numbers)) - {None}, moments
 
     def _is_chosen(self, item: str) -> bool:
@@ -69,7 +69,7 @@ class Condition:
             return True
         if "," in item and str(number_in(item) or item) in texts:
             return True
-        return bool(moments) and (moment_in(item) or "").startswith(tuple(moments))
+        return any(_compared(item, moment) == 0 for moment in moments)
 
 
 def _compared(item: str, bound: Bound) -> int | None:
@@ -79,11 +79,16 @@ def _compared(item: str, bound: Bound) -> int | None:
     if number is not None and (own := number_in(item)) is not None:
         return (own > number) - (own < number)
     is_year = len(text) == 4 and text.isdecimal()
-    if period := moment_in(text) or (is_year and text):
+    in_utc = has_zone(text)
+    if period := moment_in(text, in_utc=in_utc) or (is_year and text):
         # Any moment within a year, a month or a day is at it.
-        moment = moment_in(item)
+        moment = moment_in(item, in_utc=in_utc)
         return (
             None if moment is None else _order((moment + "0000-01-01T00:00:00"[len(moment) :])[: len(period)], period)
+        )
+    if number is None and moment_in(item):
+        raise SetlangError(
+            f'"{text}" is not a date, as the cells are', 'write the year first: "2024-01-31" or "2024-01"'
         )
     return _order(fold(item.strip()), fold(text)) if number is None and item.strip() else None
 

@@ -135,7 +135,9 @@ class Vocabulary:
 
     def _unknown(self, words: list[str]) -> UnknownWordError:
         error = self.store.unknown(words)
-        if any(word[:1] in "'‘“" for word in words if word):
+        if self.has_encoder:
+            error.hints[-1] = 'documents are known by their texts; for ids or paths, write where("id", [...])'
+        elif any(word[:1] in "'‘“" for word in words if word):
             error.hints.append('a word needs no quotes in braces, and a phrase takes straight double ones: "new york"')
         elif any("," in word for word in words):
             error.hints.append("to pass several words, give a list, or repeat --param")

@@ -13,6 +13,8 @@ from setlang.language.values import kind_of
 from setlang.language.vectors import Vector
 from setlang.results.values import Ranking
 from setlang.syntax import nodes
+from setlang.texts.wildcards import is_wildcard
+from setlang.texts.words import Kind, kind_of_word
 
 _THOUSANDS = re.compile(r"[{,\s](\d{1,3}(,\d{3})+)\s*[,}]")
 
@@ -28,7 +30,9 @@ def braced_set(node: nodes.WordList, scope: Scope) -> WordSet:
             words += _words_in([item for item in items if not isinstance(item, Vector)], member)
             continue
         words.append(word := str(member.value))
-        typed.add(word)
+        # A wildcard or an emoji is no slip of the keys, and is matched in texts whether or not it has a vector.
+        if not is_wildcard(word) and (not word.strip() or kind_of_word(word) != Kind.EMOJI):
+            typed.add(word)
         if isinstance(scope.names.get(word), WordSet | Ranking | list | str) and member.place.text == word:
             hint = f'for what it names, write span({word}); for the word, "{word}"'
             warn(f"in braces, {word} is a word and not the name {word}", hint, place=member.place)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from setlang.errors import LimitError
+from setlang.formats.tables.cell_text import text_of
 from setlang.formats.tables.streams import is_frame
 from setlang.language.bounds import LIST_DEPTH, finite
 from setlang.language.columns import Frame, Labelled
@@ -47,7 +48,10 @@ def adopt(value: Any, session: Session, depth: int = 0) -> Any:
     if isinstance(value, bytes) or not isinstance(value, Iterable):
         return None if _is_missing(value) else value
     if type(value).__name__ == "Series" and hasattr(value, "index"):
-        series = Labelled(adopt(list(value), session, depth))
+        cells = adopt(list(value), session, depth)
+        # A column of answers can have a number among its texts, or nothing at all.
+        is_text = any(isinstance(cell, str) for cell in cells) or all(cell is None for cell in cells)
+        series = Labelled(map(text_of, cells) if is_text else cells)
         series.labels = value.index
         return series
     if hasattr(value, "to_pylist"):

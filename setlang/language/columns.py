@@ -87,11 +87,14 @@ class Frame(Value):
         return Column(table, table.named(None))
 
     def as_table(self) -> Table:
-        columns = self._columns()
-        table = Table({name: columns.values(name) for name in columns.names})
+        # pandas gets its index back as an index, so here it is no column.
+        has_index = hasattr(self.frame, "reset_index") and len(self.frame.columns)
+        columns = (Frame(self.frame.reset_index(drop=True)) if has_index else self)._columns()
+        names = columns.names[-len(self.frame.columns) :] if has_index else columns.names
+        table = Table({name: columns.values(name) for name in names})
         # Only some jobs need a column that is plainly the texts.
         with suppress(SetlangError):
-            table.text_column = columns.named(None)
+            table.text_column = text_column if (text_column := columns.named(None)) in names else None
         table.labels = getattr(self.frame, "index", None)
         return table
 

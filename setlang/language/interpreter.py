@@ -11,6 +11,7 @@ from setlang.errors import (
     LimitError,
     SetlangError,
     UnknownNameError,
+    UnknownWordError,
 )
 from setlang.files.paths import open_text
 from setlang.formats.options import options_from
@@ -218,6 +219,8 @@ class Interpreter:
                 locator = self._locator(lambda name: scope.folder if name in typed else running)
                 return function.run(self._session, values, locator)
         except SetlangError as error:
+            if isinstance(error, UnknownWordError) and function.name in ("score", "save"):
+                error.hints.append('in a list such as ["covid", "virus"], an entry needs no vector')
             if error.place is None and error.argument in places:
                 error.place = places[error.argument].place
             raise

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from setlang.language.session import Session
-from setlang.results.values import Displayed, Ranking, Table, Tree
+from setlang.results.values import Displayed, GroupMeans, Ranking, Table, Tree
 from setlang.stores import Store
 
 WORDS_SHOWN = 40
@@ -34,6 +34,7 @@ _KINDS: dict[type, str] = {
     list: "a list",
     Store: "a store",
     Ranking: "a ranking",
+    GroupMeans: "a summary",
     Table: "a table",
     Tree: "an explanation",
     type(None): "nothing",

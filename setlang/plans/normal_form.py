@@ -52,7 +52,7 @@ class Listed(Form):
     def __init__(self, words: Words, mode: Mode) -> None:
         points = words.points and words.points.identity
         super().__init__(
-            SOFT if mode.soft else PLAIN, (), (sorted(words.words), words.rank, points, words.are_examples)
+            SOFT if mode.soft else PLAIN, (), (sorted(words.words), words.rank, points, bool(words.examples))
         )
         self.words = words
 

@@ -40,8 +40,8 @@ class Words(Plan):
     # If set, only this many main directions are kept.
     rank: int | None
     points: Points | None
-    # Whether the words are the keys of chosen rows, which `search` reads as examples and not as phrases.
-    are_examples: bool
+    # If the words are the keys of chosen rows, this finds those rows in a store. `search` reads them as examples.
+    examples: Callable[[Any], Any] | None
 
 
 class Union(Plan):
@@ -83,9 +83,9 @@ def words(
     rank: int | None = None,
     points: Points | None = None,
     *,
-    are_examples: bool = False,
+    examples: Callable[[Any], Any] | None = None,
 ) -> Words:
-    return _make(Words, (), tuple(dict.fromkeys(members)), frozenset(skippable), rank, points, are_examples)
+    return _make(Words, (), tuple(dict.fromkeys(members)), frozenset(skippable), rank, points, examples)
 
 
 def combined(kind: type[Plan], *operands: Plan) -> Plan:

@@ -109,7 +109,12 @@ class Table(Displayed, Sequence[tuple[Any, ...]]):
             import pandas
         except ImportError:
             raise SetlangError("to_pandas needs pandas", "run: pip install pandas") from None
-        return pandas.DataFrame(self.columns, index=self.labels)
+        # Among whole numbers, a gap would make pandas round them all to floats.
+        columns = {
+            name: pandas.array(cells) if set(map(type, cells)) == {int, type(None)} else cells
+            for name, cells in self.columns.items()
+        }
+        return pandas.DataFrame(columns, index=self.labels)
 
 
 class GroupMeans(Table):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import compress
 from typing import NamedTuple
 
-from setlang.stores.frequency import Frequencies
+from setlang.data import stop_words
 from setlang.stores.protocol import Store
 from setlang.texts.letter_case import rows_of
 from setlang.texts.wildcards import is_wildcard
@@ -12,7 +12,9 @@ from setlang.texts.words import Kind, atoms, is_unspaced, kind_of_word, written_
 
 # A letter of no alphabet in use, which carries a wildcard's star through the splitting of words.
 _STAR = "\U00010300"
-_LONGEST_ACRONYM = 5
+_LONGEST_ACRONYM = 6
+# In lower case these are among the commonest words, so they are told apart whatever the vectors say.
+_ACRONYMS = {"US", "WHO", "IT"}
 
 
 class Step(NamedTuple):
@@ -36,12 +38,12 @@ class Entry(NamedTuple):
 
 
 def entries_of(categories: Sequence[Sequence[str]], store: Store) -> list[Entry]:
-    numbers: dict[str, list[int]] = {}
+    numbers: dict[tuple[str, bool], list[int]] = {}
     for number, texts in enumerate(categories):
+        cased = _cased(texts, store)
         for text in dict.fromkeys(texts):
-            numbers.setdefault(text, []).append(number)
-    cased = _cased(list(numbers), store)
-    entries = [Entry(text, _steps(text), text in cased, listing) for text, listing in numbers.items()]
+            numbers.setdefault((text, text in cased), []).append(number)
+    entries = [Entry(text, _steps(text), keeps_case, listing) for (text, keeps_case), listing in numbers.items()]
     return [entry for entry in entries if entry.steps]
 
 
@@ -58,11 +60,14 @@ def _steps(text: str) -> list[Step]:
     return steps
 
 
-def _cased(texts: list[str], store: Store) -> set[str]:
-    """The entries whose capitals matter, such as US and WHO. In a list that is all in capitals, none do."""
+def _cased(texts: Sequence[str], store: Store) -> set[str]:
+    """The entries whose capitals matter, such as US and WHO. In a list that is simply written in capitals, none do."""
     capitalised = [text for text in texts if text != text.lower()]
-    if all(text == text.upper() for text in texts) and any(len(text) > _LONGEST_ACRONYM for text in capitalised):
+    if not capitalised or (all(text == text.upper() for text in texts) and not all(map(_may_be_acronym, capitalised))):
         return set()
-    stop_words = store.derived(Frequencies).stop_words
-    acronyms = {text for text in capitalised if text.isupper() and len(text) > 1 and text.lower() in stop_words}
-    return acronyms.union(compress(capitalised, rows_of(store, capitalised).is_cased))
+    return _ACRONYMS.intersection(capitalised).union(compress(capitalised, rows_of(store, capitalised).is_cased))
+
+
+def _may_be_acronym(text: str) -> bool:
+    is_plain_word = len(text) > _LONGEST_ACRONYM or is_wildcard(text) or text.lower() in stop_words()
+    return text in _ACRONYMS or not is_plain_word

@@ -15,7 +15,7 @@ _BY_LANGUAGE = {
     "Russian": "не нет ни никогда без",
 }
 _NEGATIONS = frozenset(word for words in _BY_LANGUAGE.values() for word in words.split())
-_CLAUSE_ENDS = frozenset([*".,;:!?。，", "but"])
+_CLAUSE_ENDS = frozenset([*".,;:!?…—–-()[]。，", "but", "aber", "sondern", "mais", "pero", "sino", "mas", "но", "а"])
 
 
 def negators(reading: Reading) -> Rows:

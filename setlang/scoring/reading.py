@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from setlang.algebra.arrays import Floats, unit_rows
 from setlang.parallel import parallel_map, slices
+from setlang.scoring.languages import are_foreign
 from setlang.stores.frequency import Frequencies
 from setlang.stores.protocol import Store
 from setlang.texts.letter_case import rows_of
@@ -63,9 +64,13 @@ class Reading:
         """The share of each text's words that have a vector or are listed, which is given for each token.
 
         Numbers and links are in no language, so they are left out.
+        English vectors do not know another language's words.
         """
         split = self.split
-        is_understood = is_listed | ((self.rows >= 0) & (self.kinds != Kind.NUMBER))[split.numbers]
+        has_meaning = ((self.rows >= 0) & (self.kinds != Kind.NUMBER))[split.numbers]
+        if self.store.derived(Frequencies).is_english:
+            has_meaning &= ~are_foreign(split)[split.owners]
+        is_understood = is_listed | has_meaning
         is_judged = is_understood | (self.kinds == Kind.WORD)[split.numbers]
         understood, judged = (np.bincount(split.owners, mask, split.texts) for mask in (is_understood, is_judged))
         shares: Floats = understood / np.maximum(judged, 1)

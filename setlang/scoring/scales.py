@@ -6,6 +6,7 @@ import numpy as np
 
 from setlang.algebra.arrays import Floats, Rows, unit_rows
 from setlang.engine.geometry import Geometry
+from setlang.errors import SetlangError
 from setlang.scoring.evidence import by_text
 from setlang.scoring.reading import Reading
 from setlang.stores.frequency import common_words
@@ -24,6 +25,8 @@ SHORT_TEXT = 50
 STRONG = 8
 # Smaller pulls than this share of the text's largest are not shown.
 _LEAST_SHOWN = 0.1
+# Less than this is rounding, as along a direction that has been projected out.
+_LEAST_SPREAD = 1e-5
 
 
 class Ruler:
@@ -31,13 +34,15 @@ class Ruler:
 
     def __init__(self, store: Store, direction: Floats) -> None:
         direction = unit_rows(direction)
+        if (store.derived(_common_units) @ direction).std() < _LEAST_SPREAD:
+            raise SetlangError(f"the vectors of {store.name} do not differ along this direction, so it is no scale")
         # Whitening makes words' places more telling, but an encoder's texts' less so.
         if not store.traits.encoder:
             whiten = store.derived(Geometry).whitening(WHITENING_POWER)
             # Both the row and the direction are whitened, and the first can be folded into the second.
             direction = whiten(whiten(direction))
         places = store.derived(_common_units) @ direction
-        spread = max(float(places.std()), 1e-9)
+        spread = float(places.std())
         self._direction, self._median = direction / spread, float(np.median(places)) / spread
 
     def __call__(self, units: Floats) -> Floats:

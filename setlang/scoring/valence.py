@@ -1,6 +1,9 @@
 """How pleasant a word is. Opposites share their contexts, and so lie close together, but often differ in this."""
 
+from contextlib import suppress
+
 from setlang.algebra.arrays import unit_rows
+from setlang.errors import SetlangError
 from setlang.scoring.scales import Ruler
 from setlang.stores.frequency import Frequencies
 from setlang.stores.protocol import Store
@@ -15,4 +18,6 @@ def valence_ruler(store: Store) -> Ruler | None:
     if not store.derived(Frequencies).is_english or 2 * min(map(len, poles)) < len(_PLEASANT):
         return None
     pleasant, unpleasant = (unit_rows(store.vectors_at(rows)).mean(axis=0) for rows in poles)
-    return Ruler(store, pleasant - unpleasant) if (pleasant != unpleasant).any() else None
+    with suppress(SetlangError):
+        return Ruler(store, pleasant - unpleasant) if (pleasant != unpleasant).any() else None
+    return None

@@ -18,13 +18,13 @@ import numpy as np
 from numpy.typing import NDArray
 from zlib_ng.zlib_ng import crc32, crc32_combine
 
-from setlang.parallel import parallel_map, slices
 from setlang.algebra.arrays import Floats, Rows
 from setlang.errors import StoreError, quoted
 from setlang.files.guard import Replace
 from setlang.files.paths import explained
 from setlang.files.writing import atomic
 from setlang.formats.batch import Batch
+from setlang.parallel import parallel_map, slices
 from setlang.scan.quantised import ALIGNMENT, QuantisedRows, quantise
 from setlang.scan.search import Hits, Search
 from setlang.stores.arrays import ArrayStore, KeyCollector

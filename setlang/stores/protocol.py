@@ -2,7 +2,7 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -50,6 +50,21 @@ class Traits(NamedTuple):
     id_column: str | None = None
     # A digest of where the documents came from.
     source: str | None = None
+
+    @classmethod
+    def from_dict(cls, given: Mapping[str, Any]) -> "Traits":
+        """From a place that others can write to, so whatever is of the wrong kind is passed over."""
+
+        def fits(name: str, value: object) -> bool:
+            if cls._field_defaults[name] == ():
+                return isinstance(value, list) and all(isinstance(item, str) for item in value)
+            return isinstance(value, str)
+
+        return cls(**{name: given[name] for name in cls._fields if fits(name, given.get(name))})
+
+    def portable(self) -> dict[str, object]:
+        """What a table needs besides its own columns to be this store again."""
+        return self._replace(columns=(), remarks=()).as_dict()
 
     def as_dict(self) -> dict[str, object]:
         """Without what is at its default, so that the traits of later versions trouble earlier ones only if used."""

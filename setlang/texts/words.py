@@ -7,6 +7,8 @@ from functools import cache
 from typing import Any
 
 _LINK = r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@\w[\w-]*+(?:\.[\w-]+)+|(?<!\w)@\w+"
+# Such as bit.ly/abc.
+_LINK += r"|(?<![\w.-])(?:[\w-]++\.)++[a-z]{2,6}/\S+"
 _EMOTICON = r"[:;=]['-]?[()]|(?<!\w)[:;]-?[DPp](?!\w)|<3(?!\d)"
 _EMOJI = r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X"
 _WORD = r"\d+(?:[.,]\d+)+|\w+(?:[-']\w+)*"

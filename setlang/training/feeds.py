@@ -9,6 +9,7 @@ from setlang.errors import KindError, SetlangError, warn
 from setlang.extras import require
 from setlang.formats.batch import Batch
 from setlang.formats.tables.cell_text import text_of
+from setlang.formats.tables.streams import is_frame
 from setlang.stores.arrays import in_memory
 from setlang.stores.feed import Feed, feed_of
 from setlang.stores.protocol import Store
@@ -48,7 +49,10 @@ def _added_rows(texts: Iterable[str], base: Store, settings: Settings) -> Iterat
     if batch.keys:
         yield batch
     else:
-        warn(f"{base.name} already has every word that the corpus uses {settings.min_count} times", "lower --min-count")
+        warn(
+            f"{base.name} already has every word that the corpus uses often enough",
+            "try --min-count 1" * (settings.min_count > 1),
+        )
 
 
 def train(
@@ -62,8 +66,8 @@ def train(
     seed: int | None = None,
 ) -> Store:
     """New word vectors from the texts or, given `vectors`, those and the texts' words and phrases that they lack."""
-    if isinstance(texts, str) or not isinstance(texts, Iterable):
-        raise KindError("train takes a list of texts", "for a file or a folder, run setlang train")
+    if isinstance(texts, str) or is_frame(texts) or not isinstance(texts, Iterable):
+        raise KindError("train takes a list or a column of texts", "for a file or a folder, run setlang train")
     settings = Settings(min_count, dimensions, window, epochs, seed)
     for name, value in settings._asdict().items():
         if value is not None and not (isinstance(value, int) and value >= (name != "seed")):

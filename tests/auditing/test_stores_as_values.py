@@ -40,8 +40,14 @@ def test_without_is_the_projection_of_the_unit_rows(two, cli):
     assert derived.words == words and derived.vectors(words) == pytest.approx(expected, abs=1e-7)
     assert_same_rankings(derived, stores.from_array(words, derived.vectors(words)))
     two.eval('save(Fair, "fair.setv"); save(Fair, "fair.parquet"); v = vec("w5")')
+    assert two.eval('nearest(v, vectors=open("fair.setv"))') == two.eval('nearest(v, vectors=open("fair.parquet"))')
     assert two.eval('nearest(v, vectors=open("fair.setv"))') == two.eval("use Fair; nearest(v)")
     assert cli("export", "fair.setv", "-o", "fair.vec")[0] == 0
+
+
+def test_a_direction_that_was_removed_is_no_scale(ev):
+    with pytest.raises(SetlangError, match="no scale"):
+        ev.eval('A = axis({she}, {he}); score(["nurse"], A, vectors=without(A))')
 
 
 def test_vectors_span_sets(two):

@@ -130,8 +130,26 @@ def test_shards_rank_as_a_file_does(documents, cli, monkeypatch):
     monkeypatch.setattr("setlang.documents.keywords._CHARACTERS_WORTH_KEEPING", 0)
     setlang.Evaluator().call("save", documents.store, "d.setv")
     assert cli("import", "d.setv", "-o", "sh", "--shards", 3)[0] == 0
+    for options in (["--shards", 2, "--encoder", "starter"], []):
+        assert cli("embed", ROOT / "examples/notes", "-o", "notes", *options)[0] == 0
     for source in ("d.setv", "sh", "sh"):
         assert setlang.Evaluator(source).eval(QUERY).to_records() == documents.eval(QUERY).to_records()
+
+
+@pytest.mark.parametrize("copy", ["d.setv", "d.parquet", "d.feather"])
+def test_documents_that_share_a_text_stay_apart(ev, copy):
+    texts = ["charged twice", "the app crashes", "charged twice", "A long story. " * 80]
+    ev.call("save", stores.from_texts(texts, "starter", {"id": [1, 2, 3, 4]}, query_prefix="about "), copy)
+    ev.eval(f'use "{copy}"')
+    assert ev.store.traits.query_prefix == "about "
+    assert ev.eval('search(span(where("id", 3)))')["id"] in (["1", "2", "4"], ["1", "4", "2"])
+    assert ev.eval('search({refund}, among=["charged twice"])')["id"] == ["1", "3"]
+    assert (
+        "match" in ev.eval("explain({story}, 4)").facts and "match" in ev.call("explain", ev.set(["a"]), texts[3]).facts
+    )
+    assert "no document" in ev.eval('explain({story}, "T-4")').notes[-1]
+    with pytest.warns(setlang.SetlangWarning, match='no row has "99"'):
+        ev.eval('span(where("id", [1, 99]))')
 
 
 def letters(texts):

@@ -11,7 +11,7 @@ COLUMNS = {
     "id": ["007", "7", "1234567890123456789", "1234567890123456788"],
     "name": ["Cafe\u0301", "CAFÉ bar", " tea ", "zebra"],
     "day": ["2024-01-31 23:30:00", "2024/2/1", "2023-12-31", "2024-01-31T23:30:00-05:00"],
-    "tags": ['["wool", 5]', "['Wool', 'silk']", "[]", "wool blend"],
+    "tags": ['["wool", 5]', "['Wool', \"men's\"]", "[]", "wool blend"],
     "meta": ['{"source": "a.pdf", "page": {"n": 3}}', '{"source": "b.pdf", "done": true}', "", "{}"],
     "mixed": ["1", "N/A", "3", "1,5"],
 }
@@ -34,11 +34,14 @@ def passing(source):
         ('where("name", "café")', "a"),
         ('where("name", contains="café")', "ab"),
         ('where("name", min="t")', "cd"),
-        ('where("day", max="2024-01-31")', "ac"),
-        ('where("day", "2024-02-01")', "bd"),
-        ('where("day", min="2024-01", max="2024-01")', "a"),
+        ('where("day", max="2024-01-31")', "acd"),
+        ('where("day", "2024-02-01")', "b"),
+        ('where("day", min="2024-02-01T04:00Z")', "d"),
+        ('where("day", min="2024-01", max="2024-01")', "ad"),
         ('where("day", max=2023)', "c"),
         ('where("tags", "wool")', "ab"),
+        ('where("day", min="2024/2")', "b"),
+        ('where("text", contains="C")', "c"),
         ('where("tags", 5)', "a"),
         ('~where("tags", "wool")', "cd"),
         ('where("source", "A.pdf") | where("meta.done", true)', "ab"),
@@ -59,3 +62,9 @@ def test_fields_are_suggested_and_shown():
     with pytest.raises(setlang.SetlangError, match="did you mean source"):
         passing('where("sourse", "a")')
     assert setlang.Evaluator(STORE).eval('nearest(~{}, k=2, show="source")')["source"] == ["a.pdf", "b.pdf"]
+
+
+@pytest.mark.parametrize("bound", ["1/2/2024", "June 2023"])
+def test_a_date_with_the_year_last_is_no_bound(bound):
+    with pytest.raises(setlang.SetlangError, match="year first"):
+        passing(f'where("day", min="{bound}")')

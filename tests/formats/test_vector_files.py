@@ -185,7 +185,7 @@ def test_what_is_assumed_is_said(content, warning):
         ("a\t[1.0, 2.0, 3.0]\nb\t[1.0, 2.0, 3.0]\nc\t[1.0, 2.0, 3", "line 3"),
         ("a,b,x,y\np,q,1.0,2.0\n", "key_column"),
         ('word,v\na,"[1.0 2.0 ... 3.0 4.0]"\n', "shortened"),
-        (gzip.compress(GLOVE)[:-12], "truncated"),
+        (gzip.compress(GLOVE, mtime=0)[:-12], "truncated"),
         (bz2.compress(GLOVE)[:-12], "truncated"),
         (lzma.compress(GLOVE)[:-12], "truncated"),
         (zipped({"v.txt": GLOVE})[:-30], "truncated"),
@@ -245,7 +245,7 @@ CLUTTER = {
         bz2.compress(GLOVE),
         lzma.compress(GLOVE),
         zipped({"d/": b"", "d/v.txt": GLOVE, **CLUTTER}),
-        zipped({"v.txt.gz": gzip.compress(GLOVE)}),
+        zipped({"v.txt.gz": gzip.compress(GLOVE, mtime=0)}),
         lzma.compress(tarred({"./v.bin": binary(WORDS, VECTORS, True), **CLUTTER})),
         zipped(
             {

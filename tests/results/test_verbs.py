@@ -68,6 +68,24 @@ def test_pandas_gets_its_index_back(ev):
         assert list(ev.eval("sort(score($texts, {rent}))", {"texts": texts}).to_pandas().index) == [20, 30, 10]
 
 
+def test_pandas_columns_keep_their_values(ev):
+    pandas = pytest.importorskip("pandas")
+    months = pandas.period_range("2020-01", periods=2, freq="M")
+    columns = {"opinion": [None, "rent"], "month": months, "reply": pandas.array([1234567890123456789, None])}
+    frame = pandas.DataFrame(
+        columns | {"age": pandas.cut([1, 5], [0, 3, 9])}, index=pandas.Index(["a", "b"], name="id")
+    )
+    scored = ev.call("score", ev.call("read", frame, "opinion"), ["rent"]).to_pandas()
+    assert (list(scored["month"]), scored["age"]["a"]) == (["2020-01", "2020-02"], "(0, 3]")
+    assert scored["reply"]["a"] == 1234567890123456789
+    assert list(ev.call("score", frame[["opinion"]], ["rent"]).to_pandas().reset_index())[:3] == [
+        "id",
+        "opinion",
+        "score",
+    ]
+    assert ev.call("score", pandas.Series(["rent", 5]), ["rent", "5"])["score"] == [1, 1]
+
+
 def test_long_tables_are_shortened_only_for_people(ev, cli):
     speech = "the rent is high " * 3000
     Path("t.csv").write_text("n,text\n" + "".join(f"{n},{speech}\n" for n in range(3)) + "9,short\n" * 300)
@@ -91,6 +109,12 @@ def test_a_summary_is_drawn_as_lines_or_as_points(ev):
     (axes,) = ev.eval('plot(summary(T, by="party"))').figure.axes
     assert [label.get_text() for label in axes.get_yticklabels()] == ["a", "b", "(blank)"]
     assert np.ptp(axes.lines[0].get_xdata()) == pytest.approx(2 * 12.706 * 0.15, rel=1e-3)
+
+
+def test_months_are_drawn_as_dates(ev):
+    pytest.importorskip("matplotlib")
+    ev["T"] = pa.table({"month": [f"{2000 + n // 12}-{n % 12 + 1:02}" for n in range(132)], "score": np.arange(132.0)})
+    assert len(ev.eval('plot(summary(T, by="month"))').figure.axes[0].lines[0].get_xdata()) == 132
 
 
 def test_words_are_drawn_on_two_axes(ev):

@@ -114,6 +114,7 @@ def query_in_child(_):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
 def test_a_process_can_fork_after_a_query():
     expected = query_in_child(None)
     with multiprocessing.get_context("fork").Pool(2) as pool:

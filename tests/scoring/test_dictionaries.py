@@ -38,6 +38,9 @@ DICTIONARY = "%\n1\tworry\n2\tpaid work\n%\nworr*\t1\ncovid\t1\nrent\t1\t2\npay 
         (["ありがとう"], "どうもありがとう", 1 / 4, 1 / 4),
         (["US", "WHO"], "who is us", 0, 0),
         (["US", "WHO"], "the WHO", 1, 1 / 2),
+        (["US", "WHO", "UNICEF"], "who is it", 0, 0),
+        (["WE", "US", "SAD"], "we help us", 2 / 3, 2 / 3),
+        (["rent"], "bit.ly/a1B2 rent", 1, 1 / 2),
         (["news"], "news https://example.org/news/page-2?ref=news", 1, 1 / 2),
     ],
 )
@@ -112,6 +115,17 @@ def test_a_text_in_another_language_has_no_score():
         assert table["score"][0] is None and min(table["score"][1:]) > 0
         assert table["known"][0] < 0.5 < table["known"][1]
     assert STARTER.call("score", ["Schönes Wetter heute"], ["miete", "schuld*"], method="count")["score"] == [0]
+
+
+def test_foreign_words_that_have_rows_are_not_understood():
+    texts = ["Das ist nicht gut und ich bin", "Je ne suis pas content", "la casa de mi madre", "tour de France"]
+    with pytest.warns(setlang.SetlangWarning, match="3 texts had"):
+        assert STARTER.eval("score($texts, {rent})", {"texts": texts})["score"] == [None, None, None, 0]
+
+
+def test_the_case_of_one_category_is_not_anothers_business():
+    table = STARTER.call("score", ["we and us"], {"a": ["WE", "US"], "b": ["US", "america"]}, method="count")
+    assert (table["a"], table["b"]) == ([pytest.approx(2 / 3)], [0])
 
 
 def test_opposites_are_not_taken_for_members():

@@ -25,6 +25,11 @@ def test_negation_turns_a_word_within_its_clause(ev):
     assert [words[0] for words in table["words"][:2]] == ["lovely", "isn't lovely"]
 
 
+@pytest.mark.parametrize("text", ["Not sure — great film", "not me… great", "not cheap but great", "not me (great)"])
+def test_a_clause_ends_negation(ev, text):
+    assert scores(ev, [text])["score"][0] > 0
+
+
 def test_swapping_the_poles_changes_only_the_sign(ev):
     texts = ["a freezing night", "a hot, sizzling grill", "a table"]
     one_way, other = (scores(ev, texts, f"axis({poles})")["score"] for poles in ("{hot}, {cold}", "{cold}, {hot}"))

@@ -12,6 +12,8 @@ from conftest import process
 
 from setlang.shell.repl.loop import FIRST_QUERY
 
+pytest.importorskip("termios", reason="needs a pty")
+
 
 class Terminal:
     def __init__(self, *arguments, rows=60, **env):

@@ -57,8 +57,9 @@ class TestPlugIn(StoreTests):
         return stores.open(f"json://{folder}/v.json")
 
 
-def test_format_1_always_opens():
-    store = stores.open(FORMAT_1)
+@pytest.mark.parametrize("name", ["format-1.setv", "format-1-shards"])
+def test_format_1_always_opens(name):
+    store = stores.open(FORMAT_1.with_name(name))
     store.verify()
     assert store.words == ["otter", "grey heron", "川獺"]
     assert store.vectors(["lutra", "川獺"]).tolist() == [[0.5, -1.25, 2], [-2, 0.125, 1]]

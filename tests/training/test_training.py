@@ -1,5 +1,6 @@
 import csv
 import gzip
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -92,6 +93,8 @@ def test_new_vectors_are_seeded_and_keep_their_counts():
 @pytest.mark.parametrize("script", [["jargon.sh", "t.csv", "zqovid"], ["compare.sh", "t.csv", "1950"]])
 def test_the_examples(script):
     pytest.importorskip("gensim")
+    if not shutil.which("sh"):
+        pytest.skip("needs sh")
     write_table("t.csv", corpus())
     command = ["sh", ROOT / "examples/stores" / script[0], *script[1:]]
     done = subprocess.run(command, env=with_setlang_on_path(), capture_output=True, text=True, check=True)

@@ -92,9 +92,16 @@ def from_frame(frame: Any) -> TableStream:
 
 def _from_pandas(frame: Any) -> Any:
     columns = [(str(name), frame.iloc[:, place]) for place, name in enumerate(frame.columns)]
-    has_text = any(len(values) and isinstance(values.iloc[0], str) for _, values in columns)
+    has_text = any(isinstance(cell, str) for _, values in columns for cell in values.dropna().iloc[:1])
     # An index of bare row numbers says nothing, unless there is nothing else to call the rows by.
     if frame.index.dtype.kind not in "iu" or frame.index.name or not has_text:
         columns.insert(0, (str(frame.index.name or "index"), frame.index))
-    arrays = [array_of(values.tolist()) if values.dtype == object else pa.array(values) for _, values in columns]
-    return pa.table(arrays, [name for name, _ in columns])
+    return pa.table([_from_series(values) for _, values in columns], [name for name, _ in columns])
+
+
+def _from_series(values: Any) -> Any:
+    kind = getattr(values.dtype, "categories", values).dtype
+    # Arrow would keep periods and intervals as the numbers behind them.
+    if str(kind).startswith(("period", "interval")):
+        return array_of([None if is_gap else str(value) for value, is_gap in zip(values, values.isna())])
+    return array_of(values.tolist()) if values.dtype == object else pa.array(values)

@@ -1,8 +1,9 @@
 """Writes vectors for other tools: as Parquet or Arrow, with their columns, or as word2vec text."""
 
+import json
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from shutil import copyfileobj
 from typing import IO, Any
@@ -17,17 +18,17 @@ from setlang.files.writing import atomic
 from setlang.formats.batch import Batch
 from setlang.formats.remarks import Remarks
 from setlang.formats.tables.values import array_of, inferred
+from setlang.formats.vectors.exported import COLUMNAR, METADATA_KEY, PARQUET
 
 _BLANKS = re.compile(r"[ \t\r\n\v\f]")
-_COLUMNAR = (".parquet", ".pq", ".feather", ".arrow")
 # Text under one of these names would mislead whoever opens it.
 _OTHER_FORMATS = re.compile(
     r"\.(csv|tsv|jsonl?|ndjson|xlsx?|np[yz]|bin|h5|hdf5|safetensors|setv|gz|bz2|xz|zip|pkl|pt|kv)"
 )
 
 
-def export(batches: Iterable[Batch], path: Path, replace: Replace = Replace.NOTHING) -> None:
-    """The file's name chooses the format."""
+def export(batches: Iterable[Batch], path: Path, replace: Replace, traits: Callable[[], Mapping[str, object]]) -> None:
+    """The file's name chooses the format. Parquet and Feather keep the `traits`, which are asked for at the end."""
     suffix = path.suffix.lower()
     if _OTHER_FORMATS.fullmatch(suffix):
         raise SetlangError(
@@ -39,8 +40,8 @@ def export(batches: Iterable[Batch], path: Path, replace: Replace = Replace.NOTH
     # Both kinds of file begin with what is known only at the end: the count of rows, or the columns' types.
     with atomic(path, replace) as stream, tempfile.TemporaryFile(dir=path.parent) as spool:
         rows = map(_with_aliases_as_rows, batches)
-        if suffix in _COLUMNAR:
-            _write_columnar(rows, stream, spool, as_parquet=suffix in (".parquet", ".pq"))
+        if suffix in COLUMNAR:
+            _write_columnar(rows, stream, spool, traits, as_parquet=suffix in PARQUET)
         else:
             _write_word2vec(rows, stream, spool, remarks)
     remarks.warn(path)
@@ -77,7 +78,13 @@ def _write_word2vec(batches: Iterator[Batch], stream: IO[bytes], spool: IO[bytes
     copyfileobj(spool, stream)
 
 
-def _write_columnar(batches: Iterator[Batch], stream: IO[bytes], spool: IO[bytes], as_parquet: bool) -> None:
+def _write_columnar(
+    batches: Iterator[Batch],
+    stream: IO[bytes],
+    spool: IO[bytes],
+    traits: Callable[[], Mapping[str, object]],
+    as_parquet: bool,
+) -> None:
     from pyarrow import parquet
 
     keys: list[str] = []
@@ -94,6 +101,7 @@ def _write_columnar(batches: Iterator[Batch], stream: IO[bytes], spool: IO[bytes
 
     vector_type = pa.list_(pa.from_numpy_dtype(batch.vectors.dtype), batch.vectors.shape[1])
     schema = facts.schema.append(pa.field(vector_name, vector_type))
+    schema = schema.with_metadata({METADATA_KEY: json.dumps(traits())})
     spool.seek(0)
     open_writer: Any = parquet.ParquetWriter if as_parquet else pa.ipc.new_file
     with open_writer(stream, schema) as writer:

@@ -2,6 +2,7 @@
 
 from setlang.algebra.subspace import principal_angles
 from setlang.documents.explanation import Match
+from setlang.documents.passages import passages
 from setlang.engine.columns import StoreColumns
 from setlang.language.builtins.search import id_columns
 from setlang.language.functions import builtin
@@ -18,12 +19,13 @@ _MOST_LEVELS = 12
 
 
 @builtin('explain(({king, man} | {queen, woman}) & ~{king, queen}, "girl")')
-def explain(session: Session, S: WordSet, word: str | None = None) -> Tree:
+def explain(session: Session, S: WordSet, word: str | int | None = None) -> Tree:
     """The plan of a set, with each clause's rank, the smallest angle across each &, and a word's score in each.
 
     For a document, given by its id, its path or its text, each clause also has the `match` that `search` finds.
     Each list shows how that is made up: the `meaning` in standard deviations, and any `keywords`.
     """
+    word = None if word is None else str(word)
     names = session.plan_names()
     budget = iter(range(_MOST_CLAUSES))
 
@@ -53,6 +55,8 @@ def explain(session: Session, S: WordSet, word: str | None = None) -> Tree:
         match = None if row is None else Match(executor, S.plan, row)
         tree = clause(S.plan, None, 0)
         tree.notes = S.notes if match is None else [f'its best passage is "{match.passage}"']
+        if word is not None and match is None and executor.embed is not None:
+            tree.notes.append("no document has this id, path or text, so it is read as a phrase")
     if word is not None and match is None and S.plan.graded and any(negated for _, negated in plans.word_lists(S.plan)):
         tree.notes.append(
             "in a soft &, an excluded list is judged against the wanted ones, so the parts do not simply multiply"
@@ -62,7 +66,8 @@ def explain(session: Session, S: WordSet, word: str | None = None) -> Tree:
 
 def _document_row(store: Store, name: str) -> int | None:
     """A row of the document with this text, id or path."""
-    if (row := int(store.lookup([name])[0])) >= 0:
+    first_passage = " ".join(next(iter(passages(name)), "").split())
+    if (row := int(store.lookup([name, first_passage]).max())) >= 0:
         return row
     columns = store.derived(StoreColumns)
     for cells in map(columns.cells, id_columns(store)):

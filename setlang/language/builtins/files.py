@@ -79,7 +79,7 @@ def _save_store(store: Store, file: Path, policy: Replace) -> None:
     if file.suffix.lower() == native.SUFFIX:
         native.write(feed_of(store), file, policy)
     else:
-        export(feed_of(store), file, policy)
+        export(feed_of(store), file, policy, store.traits.portable)
 
 
 def _file_text(value: Any, file: Path) -> str:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from setlang import deadline
 from setlang.algebra.arrays import Rows, unit_rows
 from setlang.documents.search import Search
@@ -23,6 +25,7 @@ from setlang.results.values import Ranking, ranking
 from setlang.scan.scores import Cosine, Score
 from setlang.scan.search import Hits
 from setlang.stores import Store
+from setlang.stores.protocol import fold
 
 # In a span with this share of the dimensions, an unrelated word already scores about 0.6.
 _LARGE_SHARE = 0.3
@@ -149,8 +152,16 @@ def _notes(subject: WordSet | Vector, score: Score) -> list[str]:
 
 
 def _candidates(executor: Executor, among: Filter | list[str] | None) -> Rows | None:
+    if among is None:
+        return None
     if not isinstance(among, Filter):
-        return None if among is None else executor.vocabulary.find(tidy(among), skippable=True, keys_only=True).rows
+        store, vocabulary = executor.store, executor.vocabulary
+        rows = vocabulary.find(tidy(among), skippable=True, keys_only=True).rows
+        if not vocabulary.has_encoder:
+            return rows
+        # Several documents can have one text.
+        places = [place for key in store.keys_at(rows) for place in vocabulary.key_index.places_of_folded(fold(key))]
+        return store.rows_at(np.array(places, np.int64))
     if not len(rows := among.rows_in(executor.store)):
         warn("no row passes the filter")
     return rows

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from setlang.algebra.subspace import principal_angles
-from setlang.errors import SetlangError
+from setlang.errors import SetlangError, quoted, warn
 from setlang.language.filters import Filter
 from setlang.language.functions import Count, Range, builtin
 from setlang.language.session import Session
@@ -32,7 +32,9 @@ def span(
         with session.reading() as executor:
             if not (keys := executor.store.keys_at(words.rows_in(executor.store))):
                 raise SetlangError("no row passes the filter", argument="words")
-        return WordSet(plans.words(keys, keys, rank, are_examples=True), session)
+            if unmet := words.unmet_choices(executor.store):
+                warn(f"no row has {quoted(unmet)}")
+        return WordSet(plans.words(keys, keys, rank, examples=words.rows_in), session)
     items = [words] if isinstance(words, Vector) else words
     members = tidy([item for item in items if isinstance(item, str)])
     return listed_set(session, members, members, rank, vectors=[item for item in items if isinstance(item, Vector)])

@@ -53,7 +53,7 @@ def without(session: Session, S: WordSet | Vector) -> Store:
         return derived.without(executor.store, removed.subspace, S.label)
 
 
-@builtin('use align(open("starter", limit=9000), open("starter"))', reads_vectors=False)
+@builtin('nearest(vec("tea"), k=3, vectors=align(open("starter", limit=9000), open("starter")))', reads_vectors=False)
 def align(New: Store, Old: Store) -> Store:
     """New, rotated into Old's space by orthogonal Procrustes on up to 5,000 frequent words that they share."""
     return aligned(New, Old)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from setlang.engine.cells import is_ambiguous_date
 from setlang.engine.columns import NamedColumns
 from setlang.engine.filters import Condition, passing
 from setlang.errors import KindError, SetlangError, did_you_mean, quoted
@@ -30,6 +31,9 @@ def where(
     """
     if equals is None and min is None and max is None and contains is None:
         raise SetlangError("where needs a value to equal, a min, a max or a text to contain")
+    for argument, bound in (("min", min), ("max", max)):
+        if isinstance(bound, str) and is_ambiguous_date(bound):
+            raise SetlangError(f'"{bound}" could be two dates', 'write the year first: "2024-01-31"', argument=argument)
     choices = None if equals is None else tuple(equals) if isinstance(equals, list) else (equals,)
     return Filter(Condition(column, choices, min, max, contains))
 

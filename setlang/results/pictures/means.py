@@ -1,6 +1,6 @@
 """The means of groups, with their intervals: a panel for each measure."""
 
-from datetime import date
+from datetime import date, datetime
 from itertools import cycle, groupby
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from setlang.engine.cells import moment_in
 from setlang.errors import SetlangError
 from setlang.escaping import printable
 from setlang.results.layout import cell_text
@@ -42,6 +43,15 @@ def _is_ordered(values: list[Any]) -> bool:
     } == {True}
 
 
+def _as_dates(cells: list[Any]) -> list[Any]:
+    """Text such as 2020-01 or 2020-01-31T12:00Z as dates, if all of it is."""
+    moments = {cell: isinstance(cell, str) and moment_in(cell, in_utc=True) for cell in cells if cell is not None}
+    if not all(moments.values()):
+        return cells
+    full = {cell: f"{moment}-01" if str(moment).count("-") == 1 else str(moment) for cell, moment in moments.items()}
+    return [cell and datetime.fromisoformat(full[cell]) for cell in cells]
+
+
 def _points(table: GroupMeans, along: str | None) -> list[_Point]:
     names = list(table.columns)
     blank = [""] * len(table)
@@ -56,6 +66,8 @@ def _points(table: GroupMeans, along: str | None) -> list[_Point]:
 @house_style(quiet=True)
 def group_means(table: GroupMeans, title: str) -> Picture:
     """Lines run along the first grouping that is of numbers or dates. Any other groupings choose the colour."""
+    table = table[:]
+    table.columns.update({name: _as_dates(table[name]) for name in table.by})
     ordered = [name for name in table.by if _is_ordered(table[name])]
     along = next(iter(ordered or table.by), None)
     points = [point for point in _points(table, along) if point.group is not None or not ordered]

@@ -35,6 +35,8 @@ def run_embed(arguments: argparse.Namespace) -> None:
     earlier = _earlier_store(destination)
     if earlier is not None and earlier.traits.source == documents.source:
         _carry_over(earlier, arguments)
+        if isinstance(destination, Path) and destination.is_dir():
+            arguments.shards = arguments.shards or len(list(destination.glob(f"*{native.SUFFIX}")))
         if arguments.show is None:
             documents = documents._replace(shown=[name for name in earlier.traits.shown if name in documents.columns])
     encoder = encoder_of(arguments)

@@ -67,7 +67,7 @@ def run_export(arguments: argparse.Namespace) -> None:
     from setlang.formats.vectors.export import export
 
     with open_feed(arguments.source, **reading_options(arguments)) as feed:
-        export(feed, arguments.destination, replacing(arguments))
+        export(feed, arguments.destination, replacing(arguments), lambda: feed.traits.portable())
 
 
 def configure_info(parser: argparse.ArgumentParser) -> None:

@@ -43,9 +43,7 @@ def write(feed: Feed, url: str, replace: Replace = Replace.NOTHING) -> None:
         "key": sql.Identifier(key),
         "aliases": sql.Identifier(ALIASES),
         "columns": sql.SQL(", ").join(sql.Identifier(column) + sql.SQL(f" {kind}") for column, kind in columns.items()),
-        "comment": sql.Literal(
-            json.dumps({"setlang": {"key": key, **traits._replace(columns=(), remarks=()).as_dict()}})
-        ),
+        "comment": sql.Literal(json.dumps({"setlang": {"key": key, **traits.portable()}})),
     }
 
     with address.explained(), address.connect() as connection, connection.transaction():

@@ -70,7 +70,7 @@ def inspect(connection: psycopg.Connection[Any], address: Address, options: Opti
     remembered: dict[str, Any] = {}
     with suppress(ValueError, TypeError, KeyError):
         given = json.loads(comment)["setlang"]
-        remembered = {"key": given["key"], **{name: given[name] for name in Traits._fields if given.get(name)}}
+        remembered = {**given, "key": given["key"]}
     vector = choose("vector", options.vector_column or address.choices.get("vector"), vectors, vectors)
     key = choose(
         "key",
@@ -94,8 +94,8 @@ def inspect(connection: psycopg.Connection[Any], address: Address, options: Opti
     columns = [
         name for name in others if name != key and not (remembered and name == row) and types[name] != "tsvector"
     ]
-    shown = [name for name in map(as_stored, remembered.get("shown", ())) if name in columns]
-    traits = Traits(**{name: remembered[name] for name in Traits._fields if name in remembered})
+    traits = Traits.from_dict(remembered)
+    shown = [name for name in map(as_stored, traits.shown) if name in columns]
     traits = traits._replace(columns=columns, shown=shown)
     arrays = frozenset(name for name in columns if types[name].startswith("_"))
     collection = (
