@@ -34,7 +34,8 @@ def postgres(table, url):
         return table.top(np.einsum("ij,ij->i", products, products) / np.vecdot(vectors, vectors))
 
     with psycopg.connect(url, autocommit=True) as connection:
-        connection.execute("VACUUM setlang_benchmark")
+        connection.execute("VACUUM ANALYZE setlang_benchmark")
+        ev.eval("nearest(soft({first}))")
         for job, form, rank in [
             *((f"top 10 at rank {rank}", "{}", rank) for rank in (1, 5, 20)),
             ("soft, five seeds", "soft({})", 5),

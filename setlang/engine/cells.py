@@ -22,6 +22,8 @@ _is_printed_list = re.compile(rf"\[(\s*({_PRINTED_ITEM}),?)+\s*\]").fullmatch
 
 def number_in(text: str) -> Decimal | None:
     """Exact, so that long ids stay apart. "1,200", "$1200" and "1.200,00" are one number."""
+    if text.isascii() and text.isdecimal():
+        return Decimal(text)
     text = text.strip(_UNITS)
     if _has_thousands(text):
         text = re.sub(r"[^-\d.]", "", text)

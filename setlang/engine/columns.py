@@ -1,26 +1,76 @@
 """The columns of a store or a table by name, reaching into those that hold JSON objects."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from setlang.algebra.arrays import Rows
-from setlang.engine.cells import fields_in
+from setlang.algebra.arrays import Floats, Rows
+from setlang.engine.cells import fields_in, items_in, moment_in, number_in
 from setlang.errors import SetlangError, did_you_mean, quoted
 from setlang.formats.tables.cell_text import text_of
-from setlang.stores.protocol import Store
+from setlang.stores.protocol import Store, fold
 from setlang.texts.splitting import numbered
 
+_START_OF_TIME = "0000-01-01T00:00:00"
 
-class Cells(NamedTuple):
-    """A column's distinct texts, and each row's place among them."""
 
-    distinct: list[str]
-    numbers: Rows
+class Cells:
+    """A column's distinct texts, and each row's place among them. What the texts mean is worked out once."""
+
+    def __init__(self, distinct: list[str], numbers: Rows) -> None:
+        self.distinct, self.numbers = distinct, numbers
 
     def at(self, places: Rows) -> list[str]:
         return [self.distinct[number] for number in self.numbers[places].tolist()]
+
+    @cached_property
+    def _lists(self) -> tuple[list[str], Rows]:
+        lists = {place: items_in(cell) for place, cell in enumerate(self.distinct) if cell.startswith("[")}
+        owners = np.delete(np.arange(len(self.distinct)), list(lists)).tolist()
+        items = [self.distinct[place] for place in owners] + [item for some in lists.values() for item in some]
+        owners += [place for place, some in lists.items() for _ in some]
+        return items, np.array(owners, np.int64)
+
+    @property
+    def items(self) -> list[str]:
+        """The distinct cells, with each list replaced by its items."""
+        return self._lists[0]
+
+    def rows_with(self, passes: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Whether each row has an item that passes."""
+        of_cells = np.zeros(len(self.distinct), bool)
+        of_cells[self._lists[1][passes]] = True
+        return of_cells[self.numbers]
+
+    @cached_property
+    def texts(self) -> NDArray[np.object_]:
+        return np.array([fold(item.strip()) for item in self.items], object)
+
+    @cached_property
+    def exact_numbers(self) -> list[Decimal | None]:
+        return list(map(number_in, self.items))
+
+    @cached_property
+    def floats(self) -> Floats:
+        """NaN for an item that is no number."""
+        return np.array([np.nan if number is None else float(number) for number in self.exact_numbers])
+
+    @cached_property
+    def local_moments(self) -> NDArray[np.str_]:
+        return self._moments(in_utc=False)
+
+    @cached_property
+    def utc_moments(self) -> NDArray[np.str_]:
+        return self._moments(in_utc=True)
+
+    def _moments(self, *, in_utc: bool) -> NDArray[np.str_]:
+        """Each to the second at least, or "" for an item that is no date."""
+        moments = (moment_in(item, in_utc=in_utc) for item in self.items)
+        return np.array([moment + _START_OF_TIME[len(moment) :] if moment else "" for moment in moments], str)
 
 
 class NamedColumns:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from functools import cached_property
-from typing import Literal
+from itertools import compress
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from setlang.engine.cells import has_zone, items_in, moment_in, number_in
+from setlang.algebra.arrays import Floats
+from setlang.engine.cells import has_zone, moment_in, number_in
 from setlang.engine.columns import Cells
 from setlang.errors import SetlangError, quoted, warn
 from setlang.plans.traversal import Recipe, solve
@@ -32,69 +32,59 @@ class Condition:
     part: str | None = None
 
     def mask(self, cells: Cells) -> Mask:
-        unreadable: set[str] = set()
-        passes = [any(self._allows(item, unreadable) for item in items_in(cell)) for cell in cells.distinct]
-        if unreadable:
+        passes = np.ones(len(cells.items), bool)
+        if self.part is not None:
+            part = fold(self.part)
+            passes &= np.array([part in fold(item) for item in cells.items], bool)
+        if self.choices is not None:
+            passes &= _are_chosen(cells, self.choices)
+        unreadable = np.zeros(len(passes), bool)
+        for bound, side in ((self.low, 1), (self.high, -1)):
+            if bound is not None:
+                sides = _sides(cells, str(bound))
+                passes &= sides * side >= 0
+                unreadable |= np.isnan(sides)
+        if odd := sorted(item for item in compress(cells.items, unreadable) if item.strip()):
             kind = "dates with the year first" if moment_in(str(self.low or self.high)) else "numbers"
-            warn(f'"{self.column}" has cells that are not {kind}, and so in no range: {quoted(sorted(unreadable), 5)}')
-        return np.array(passes, bool)[cells.numbers]
-
-    def _allows(self, item: str, unreadable: set[str]) -> bool:
-        if self.part is not None and fold(self.part) not in fold(item):
-            return False
-        if self.choices is not None and not self._is_chosen(item):
-            return False
-        for bound, wrong_side in ((self.low, -1), (self.high, 1)):
-            if bound is None:
-                continue
-            if (side := _compared(item, bound)) is None and item.strip():
-                unreadable.add(item)
-            if side in (None, wrong_side):
-                return False
-        return True
-
-    @cached_property
-    def _chosen(self) -> tuple[set[str], set[Decimal | None], list[str]]:
-        """The choices as texts, numbers and moments. A string such as "007" is an id, unless it has separators."""
-        choices = self.choices or ()
-        strings = [choice.strip() for choice in choices if isinstance(choice, str)]
-        truths = [text for choice in choices if isinstance(choice, bool) for text in _TRUTHS[choice]]
-        numbers = [str(choice) for choice in choices if not isinstance(choice, str | bool) or "," in str(choice)]
-        moments = list(filter(moment_in, strings))
-        return {*map(fold, strings), *truths}, set(map(number_in, numbers)) - {None}, moments
-
-    def _is_chosen(self, item: str) -> bool:
-        texts, numbers, moments = self._chosen
-        if fold(item.strip()) in texts or (numbers and number_in(item) in numbers):
-            return True
-        if "," in item and str(number_in(item) or item) in texts:
-            return True
-        return any(_compared(item, moment) == 0 for moment in moments)
+            warn(f'"{self.column}" has cells that are not {kind}, and so in no range: {quoted(odd, 5)}')
+        return cells.rows_with(passes)
 
 
-def _compared(item: str, bound: Bound) -> int | None:
-    """-1, 0 or 1 as the item is before, at or after the bound, by the bound's type. None if it is of another."""
-    text = str(bound)
-    number = number_in(text)
-    if number is not None and (own := number_in(item)) is not None:
-        return (own > number) - (own < number)
-    is_year = len(text) == 4 and text.isdecimal()
-    in_utc = has_zone(text)
-    if period := moment_in(text, in_utc=in_utc) or (is_year and text):
+def _are_chosen(cells: Cells, choices: Sequence[Bound | bool]) -> Mask:
+    """A string such as "007" is an id, and equals a number only if one of the two has separators."""
+    strings = [choice.strip() for choice in choices if isinstance(choice, str)]
+    truths = [text for choice in choices if isinstance(choice, bool) for text in _TRUTHS[choice]]
+    chosen = np.fromiter(map({*map(fold, strings), *truths}.__contains__, cells.texts), bool, len(cells.items))
+    for moment in filter(moment_in, strings):
+        chosen |= _sides(cells, moment) == 0
+
+    numbers = {number_in(str(one)) for one in choices if not isinstance(one, str | bool) or "," in str(one)}
+    if any_numbers := numbers.union(map(number_in, strings)) - {None}:
+        # Floats find the candidates, and the exact numbers then tell long ids apart.
+        for place in np.flatnonzero(np.isin(cells.floats, np.array(list(any_numbers), float))).tolist():
+            chosen[place] |= cells.exact_numbers[place] in (any_numbers if "," in cells.items[place] else numbers)
+    return chosen
+
+
+def _sides(cells: Cells, bound: str) -> Floats:
+    """-1, 0 or 1 as each item is before, at or after the bound, by the bound's type. NaN for one of another type."""
+    number, in_utc = number_in(bound), has_zone(bound)
+    sides = np.full(len(cells.items), np.nan) if number is None else _order(cells.floats, float(number))
+    is_year = len(bound) == 4 and bound.isdecimal()
+    if (period := moment_in(bound, in_utc=in_utc) or (is_year and bound)) and np.isnan(sides).any():
         # Any moment within a year, a month or a day is at it.
-        moment = moment_in(item, in_utc=in_utc)
-        return (
-            None if moment is None else _order((moment + "0000-01-01T00:00:00"[len(moment) :])[: len(period)], period)
-        )
-    if number is None and moment_in(item):
-        raise SetlangError(
-            f'"{text}" is not a date, as the cells are', 'write the year first: "2024-01-31" or "2024-01"'
-        )
-    return _order(fold(item.strip()), fold(text)) if number is None and item.strip() else None
+        moments = (cells.utc_moments if in_utc else cells.local_moments).astype(f"U{len(period)}")
+        return np.where(moments == "", sides, _order(moments, period))
+    if number is not None:
+        return sides
+    if (cells.local_moments != "").any():
+        hint = 'write the year first: "2024-01-31" or "2024-01"'
+        raise SetlangError(f'"{bound}" is not a date, as the cells are', hint)
+    return np.where(cells.texts == "", np.nan, _order(cells.texts, fold(bound)))
 
 
-def _order(first: str, second: str) -> int:
-    return (first > second) - (first < second)
+def _order(values: NDArray[Any], bound: str | float) -> Floats:
+    return np.select([values > bound, values < bound, values == bound], [1.0, -1.0, 0.0], np.nan)
 
 
 @dataclass(frozen=True, eq=False)
