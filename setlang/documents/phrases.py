@@ -15,7 +15,8 @@ from setlang.errors import SetlangError
 from setlang.files.paths import digest
 from setlang.stores.protocol import FUNCTION, Store
 
-# The least cosine of a row with its text's vector made again. Another program may have added a title to the text.
+# The least cosine of a row with its text's vector made again. Another program may have added a title to the
+# text, and a derived store's rows have been changed.
 OWN_ROWS, OTHERS_ROWS = 0.99, 0.6
 _ROWS_CONSIDERED, _ROWS_TRIED = 64, 4
 _WORDS_IN_TEXT = 3
@@ -35,7 +36,8 @@ def reproduces(encoder: TextEncoder, store: Store) -> bool:
         tried = sorted(texts, key=lambda place: len(keys[place]))[:_ROWS_TRIED]
         stored = unit_rows(store.vectors_at(rows[tried]))
     made = encoder.embed([keys[place] for place in tried], store.traits.text_prefix if is_own else None)
-    return not tried or bool(np.median(np.vecdot(made, stored)) >= (OWN_ROWS if is_own else OTHERS_ROWS))
+    least = OWN_ROWS if is_own and not store.traits.space else OTHERS_ROWS
+    return not tried or bool(np.median(np.vecdot(made, stored)) >= least)
 
 
 class PhraseVectors:

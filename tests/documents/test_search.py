@@ -152,6 +152,11 @@ def test_documents_that_share_a_text_stay_apart(ev, copy):
         ev.eval('span(where("id", [1, 99]))')
 
 
+def test_documents_without_a_topic_can_still_be_searched(documents):
+    found = documents.eval('search({"guitar"}, show="topics", vectors=without({"finance"}))')
+    assert all("music" in cell for cell in found["topics"])
+
+
 def letters(texts):
     return [[text.count(letter) + 0.1 for letter in "abcdef"] for text in texts]
 

@@ -10,7 +10,6 @@ from setlang.auditing.drift import changes
 from setlang.engine.top_words import Query, top_words
 from setlang.engine.vocabulary import Members, Vocabulary
 from setlang.errors import SetlangError, counted, quoted, warn
-from setlang.language.bounds import check_rankings
 from setlang.language.builtins.sets import span, tidy
 from setlang.language.functions import Count, builtin
 from setlang.language.paths import StoreSource
@@ -75,7 +74,6 @@ def drift(Old: Store, New: Store, k: Count = 20, among: list[str] | None = None)
             warn(f"skipped {counted(len(missing), 'word')} not in both stores: {quoted(missing)}")
         change = change.round(DECIMALS) + 0.0
         order = np.argsort(-change, kind="stable")[:k]
-        check_rankings(len(order), 100 * _NEIGHBOURS, Old)
         top = shared.select(order)
         neighbours = {"old": _neighbours(Old, top.words, top.old), "new": _neighbours(New, top.words, top.new)}
     table = Table({"word": top.words, "change": change[order].tolist(), **neighbours}, bars="change")
