@@ -87,6 +87,8 @@ def _search(vocabulary: Vocabulary, searches: list[Search], among: Rows | None) 
     found = store.search(searches, rows)
 
     words = store.keys_at(np.concatenate([hits.rows for hits in found]))
+    if len(found) == 1:
+        return [found[0]._replace(words=words)]
     ends = np.cumsum([len(hits.rows) for hits in found]).tolist()
     return [hits._replace(words=words[end - len(hits.rows) : end]) for hits, end in zip(found, ends)]
 

@@ -40,6 +40,8 @@ class Hits(NamedTuple):
         return Hits(self.rows[places], self.scores[places], [self.words[place] for place in places.tolist()])
 
     def first(self, k: int) -> "Hits":
+        if len(self.rows) <= k:
+            return self
         return Hits(self.rows[:k], self.scores[:k], self.words[:k], self.hidden)
 
 

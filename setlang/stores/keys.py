@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 from zlib import crc32
 
@@ -20,7 +20,7 @@ Arrays = dict[str, NDArray[Any]]
 
 def index_arrays(keys: Sequence[str], aliases: Sequence[str] = (), alias_rows: Sequence[int] = ()) -> Arrays:
     """The arrays of a `KeyIndex`. Its entries are the rows' keys and then the aliases, by row."""
-    entries = [entry.encode("utf-8", _ERRORS) for part in (keys, aliases) for entry in part]
+    entries = _encoded([*keys, *aliases])
     text = np.frombuffer(_END.join([*entries, b""]), np.uint8)
     hashes = np.fromiter(map(crc32, entries), "<u4", len(entries))
     order = np.argsort(hashes, kind="stable")
@@ -42,7 +42,7 @@ class KeyIndex:
         return self._count
 
     def find(self, keys: Sequence[str]) -> Rows:
-        encoded = [key.encode("utf-8", _ERRORS) for key in keys]
+        encoded = _encoded(keys)
         wanted = np.fromiter(map(crc32, encoded), "<u4", len(keys))
         hashes, order = self._arrays["key_hashes"], self._arrays["key_order"]
         # In order, each search finds what the last one brought into the cache.
@@ -91,5 +91,9 @@ class KeyIndex:
         return np.array(_decoded(self._arrays["key_text"][: self._arrays["key_starts"][self._count]].tobytes()), object)
 
 
+def _encoded(keys: Sequence[str]) -> list[bytes]:
+    return list(map(str.encode, keys, repeat("utf-8"), repeat(_ERRORS)))
+
+
 def _decoded(text: bytes) -> list[str]:
-    return [key.decode("utf-8", _ERRORS) for key in text.split(_END)[:-1]]
+    return list(map(bytes.decode, text.split(_END)[:-1], repeat("utf-8"), repeat(_ERRORS)))
