@@ -69,7 +69,7 @@ class Reading:
         split = self.split
         has_meaning = ((self.rows >= 0) & (self.kinds != Kind.NUMBER))[split.numbers]
         if self.store.derived(Frequencies).is_english:
-            has_meaning &= ~are_foreign(split)[split.owners]
+            has_meaning &= ~are_foreign(split, self.rows)[split.owners]
         is_understood = is_listed | has_meaning
         is_judged = is_understood | (self.kinds == Kind.WORD)[split.numbers]
         understood, judged = (np.bincount(split.owners, mask, split.texts) for mask in (is_understood, is_judged))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import random_table
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -121,6 +122,15 @@ def test_foreign_words_that_have_rows_are_not_understood():
     texts = ["Das ist nicht gut und ich bin", "Je ne suis pas content", "la casa de mi madre", "tour de France"]
     with pytest.warns(setlang.SetlangWarning, match="3 texts had"):
         assert STARTER.eval("score($texts, {rent})", {"texts": texts})["score"] == [None, None, None, 0]
+
+
+def test_any_language_is_told_from_english_and_from_a_stores_own_jargon():
+    swedish, jargon = "vi måste rösta om det här förslaget i dag", "dyspnoea, haemoptysis and pleuritic pain"
+    words = [*STARTER.store.words[:6000], "vi", "om", "det", "dag", "dyspnoea", "haemoptysis", "pleuritic"]
+    words = list(dict.fromkeys(words))
+    ev = setlang.Evaluator(setlang.stores.from_array(words, random_table(len(words), 50)[1]))
+    with pytest.warns(setlang.SetlangWarning, match="1 text had"):
+        assert ev.eval("score($texts, {pain})", {"texts": [swedish, jargon]})["known"] == [0, 1]
 
 
 def test_the_case_of_one_category_is_not_anothers_business():
