@@ -6,6 +6,7 @@ from typing import Any
 from setlang.errors import KindError, UnknownWordError, warn
 from setlang.language.coercion import as_words
 from setlang.language.columns import Frame
+from setlang.language.dictionaries import Entries
 from setlang.language.operators import is_number
 from setlang.language.scope import Scope
 from setlang.language.sets import WordSet, listed_set
@@ -50,7 +51,7 @@ def braced_set(node: nodes.WordList, scope: Scope) -> WordSet:
 
 
 def _items_of(value: Any) -> list[Any]:
-    if isinstance(value, Ranking | Frame):
+    if isinstance(value, Ranking | Frame | Entries):
         value = as_words(value)
     return value if isinstance(value, list) else [value]
 

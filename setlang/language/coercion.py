@@ -11,7 +11,7 @@ from setlang.formats.tables.cell_text import text_of
 from setlang.formats.tables.streams import is_frame
 from setlang.language.bounds import LIST_DEPTH, finite
 from setlang.language.columns import Frame, Labelled
-from setlang.language.dictionaries import Dictionary
+from setlang.language.dictionaries import Entries
 from setlang.language.session import Session
 from setlang.language.values import Value
 from setlang.language.vectors import Vector
@@ -24,6 +24,8 @@ def as_words(value: Any) -> list[str] | None:
         return value.as_words()
     if isinstance(value, Ranking):
         return value.words
+    if isinstance(value, Entries):
+        return value.entries
     if isinstance(value, str):
         return [value]
     return value if isinstance(value, list) and all(issubclass(kind, str) for kind in set(map(type, value))) else None
@@ -33,7 +35,7 @@ def adopt(value: Any, session: Session, depth: int = 0) -> Any:
     """A value from Python, as the language holds it."""
     if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and not value.ndim):
         value = value.item()
-    if value is None or isinstance(value, str | bool | Table | Labelled | Dictionary | dict):
+    if value is None or isinstance(value, str | bool | Table | Labelled | Entries | dict):
         return value
     if isinstance(value, Value):
         return value.adopted_by(session)

@@ -158,7 +158,7 @@ def test_qualtrics_has_three_rows_of_header(ev, column):
 
 def test_a_dicx_has_a_column_for_each_category(ev):
     Path("t.dicx").write_text("DicTerm,Money,Food\nlayoff*,X,\nrent,1,0\nbread,,X\n")
-    assert ev.call("read", "t.dicx", "money") == ["layoff*", "rent"]
+    assert ev.call("read", "t.dicx", "money") == ["layoff", "layoffs", "rent"]
     assert ev.call("read", "t.dicx", "Food") == ["bread"]
 
 
@@ -325,7 +325,7 @@ def test_unclear_files_are_refused(ev, name, content, message):
 
 def test_dictionaries_have_wildcards_and_categories(ev):
     Path("in.dic").write_text("%\n1\tanx\n%\nworr*\t1\n")
-    assert {"worry", "worried"} <= set(ev.eval('words(span(read("in.dic")))'))
+    assert {"worry", "worried"} <= set(ev.eval('read("in.dic")'))
     ev.eval('A = {rent, debt}; B = {debt}; save([A, B], "out.dic")')
     assert Path("out.dic").read_text() == "%\n1\tA\n2\tB\n%\nrent\t1\ndebt\t1\t2\n"
 

@@ -118,6 +118,18 @@ def test_a_text_in_another_language_has_no_score():
     assert STARTER.call("score", ["Schönes Wetter heute"], ["miete", "schuld*"], method="count")["score"] == [0]
 
 
+def test_a_category_lists_its_wildcards_words_and_keeps_its_entries(ev):
+    Path("d.dicx").write_text("Entry,Money,Food\nmortgag*,1,\nrent,1,\nzzq*,1,\nbread,,1\n")
+    money, entries = ev.eval('Money = read("d.dicx", column="Money"); Money'), ["mortgag*", "rent", "zzq*"]
+    assert {"mortgage", "mortgages", "rent"} <= set(money) and "mortgag*" not in money
+    with pytest.warns(setlang.SetlangWarning, match="zzq"):
+        assert ev.eval("[entries(span(Money)), entries({$money})]", {"money": money}) == [entries, entries]
+    assert ev.eval('save(Money, "m.txt"); read("m.txt")') == entries
+    assert ev.eval('score(["zzqing mortgagees"], Money, method="count")')["score"] == [1]
+    money[:] = ["rent", "debt"]
+    assert ev.eval("entries(span($money))", {"money": money}) == ["rent", "debt"]
+
+
 def test_foreign_words_that_have_rows_are_not_understood():
     texts = ["Das ist nicht gut und ich bin", "Je ne suis pas content", "la casa de mi madre", "tour de France"]
     with pytest.warns(setlang.SetlangWarning, match="3 texts had"):

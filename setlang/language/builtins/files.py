@@ -11,8 +11,9 @@ from setlang.formats.options import options_from
 from setlang.formats.tables.writing import csv_text, marked_for_excel
 from setlang.language.coercion import as_words
 from setlang.language.columns import Column, Frame
-from setlang.language.dictionaries import Dictionary
+from setlang.language.dictionaries import Dictionary, Entries
 from setlang.language.functions import builtin
+from setlang.language.session import Session
 from setlang.language.sets import WordSet
 from setlang.language.values import kind_of
 from setlang.results.formats import FORMATS, formatted
@@ -21,8 +22,9 @@ from setlang.stores import Store, native
 from setlang.stores.feed import feed_of
 
 
-@builtin('save({rent, debt}, "seeds.txt"); span(read("seeds.txt"))', reads_vectors=False)
+@builtin('save({rent, debt}, "seeds.txt"); span(read("seeds.txt"))')
 def read(
+    session: Session,
     file: Path | Frame,
     column: str | int | None = None,
     header: bool | None = None,
@@ -34,6 +36,7 @@ def read(
 
     `column` is a name, or a number from 1. The other options settle what a file leaves open; most files need none.
     A dictionary is read whole, for `score`, unless `column` names one of its categories.
+    Its wildcards are listed as the words that they match, but `span`, `score` and `save` keep them as written.
     """
     from setlang.formats.tables.columns import column_named
     from setlang.formats.tables.reading import read_table
@@ -41,9 +44,12 @@ def read(
     options = options_from({"header": header, "delimiter": delimiter, "encoding": encoding, "sheet": sheet})
     if isinstance(file, Path) and is_dictionary(file):
         categories = read_dictionary(file, options)
-        if column is None:
-            return Dictionary(categories)
-        return list(dict.fromkeys(categories[column_named(list(categories), column, str(file))]))
+        with session.reading() as executor:
+            if column is None:
+                return Dictionary(categories, executor.vocabulary.matches_of)
+            return Entries(
+                categories[column_named(list(categories), column, str(file))], executor.vocabulary.matches_of
+            )
     source = file.frame if isinstance(file, Frame) else file
     table = read_table(source, [] if column is None else [column], options)
     cells = Column(table, table.named(column))
