@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from setlang.algebra.arrays import Floats, Rows
-from setlang.engine.cells import fields_in, items_in, moment_in, number_in
+from setlang.engine.cells import fields_in, items_in, numbers_in
+from setlang.engine.dates import moments_in
 from setlang.errors import SetlangError, did_you_mean, quoted
 from setlang.formats.tables.cell_text import text_of
 from setlang.stores.protocol import Store, fold
@@ -52,7 +53,7 @@ class Cells:
 
     @cached_property
     def exact_numbers(self) -> list[Decimal | None]:
-        return list(map(number_in, self.items))
+        return numbers_in(self.items)
 
     @cached_property
     def floats(self) -> Floats:
@@ -69,7 +70,7 @@ class Cells:
 
     def _moments(self, *, in_utc: bool) -> NDArray[np.str_]:
         """Each to the second at least, or "" for an item that is no date."""
-        moments = (moment_in(item, in_utc=in_utc) for item in self.items)
+        moments = moments_in(self.items, in_utc=in_utc)
         return np.array([moment + _START_OF_TIME[len(moment) :] if moment else "" for moment in moments], str)
 
 

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from setlang.algebra.arrays import Floats
-from setlang.engine.cells import has_zone, moment_in, number_in
+from setlang.engine.cells import number_in
 from setlang.engine.columns import Cells
+from setlang.engine.dates import has_year_last, has_zone, moment_in, not_dates
 from setlang.errors import SetlangError, quoted, warn
 from setlang.plans.traversal import Recipe, solve
 from setlang.stores.protocol import fold
@@ -45,7 +46,9 @@ class Condition:
                 passes &= sides * side >= 0
                 unreadable |= np.isnan(sides)
         if odd := sorted(item for item in compress(cells.items, unreadable) if item.strip()):
-            kind = "dates with the year first" if moment_in(str(self.low or self.high)) else "numbers"
+            kind = "dates" if moment_in(str(self.low or self.high)) else "numbers"
+            if (kind == "dates" or has_year_last(odd[0])) and unreadable[cells.texts != ""].all():
+                raise not_dates(self.column, odd)
             warn(f'"{self.column}" has cells that are not {kind}, and so in no range: {quoted(odd, 5)}')
         return cells.rows_with(passes)
 

@@ -53,6 +53,54 @@ def test_where(source, rows):
     assert passing(source) == rows
 
 
+def kept(cells, condition):
+    table = setlang.Table({"cell": cells, "row": list("abcd")[: len(cells)]})
+    return "".join(setlang.Evaluator().eval(f'keep($table, where("cell", {condition}))', {"table": table})["row"])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2.500", "45,25", "1.200,5"],
+        ["2,500", "45.25", "1,200.5"],
+        ["1.002.500", "45", "1.200"],
+        ["2500", "1,200", "1200,5"],
+        ["\uff12\uff15\uff10\uff10", "\u22121500", "1200"],
+    ],
+)
+def test_a_column_shows_how_its_numbers_are_written(cells):
+    assert kept(cells, "min=1000") == "ac"
+
+
+DATES = [
+    ["02/03/2024", "15/12/2023", "1/2/2024 9:05"],
+    ["3/2/24", "12/15/23", "2/1/24 2:30 PM"],
+    ["02.03.2024", "05.12.2023", "01.02.2024"],
+    ["2 Mar 2024", "December 15, 2023", "Thu Feb 01 09:05:00 +0000 2024"],
+]
+
+
+@pytest.mark.parametrize("cells", DATES)
+def test_a_column_shows_how_its_dates_are_written(cells, ev):
+    assert (kept(cells, 'min="2024-03"'), kept(cells, '"2024-02-01"'), kept(cells, "max=2023")) == ("a", "c", "b")
+    ev["T"], in_order = setlang.Table({"day": cells, "score": [3, 1, 2]}), [cells[1], cells[2], cells[0]]
+    assert ev.eval('sort(T, by="day", descending=false)')["day"] == in_order
+    assert ev.eval('summary(T, by="day", of="score")')["day"] == in_order
+
+
+@pytest.mark.parametrize("cells", [["1/2/2024", "3/4/2024"], ["13/2/2024", "2/13/2024"], ["24/01/31", "23/12/01"]])
+def test_dates_that_could_be_read_two_ways_are_an_error(cells, ev):
+    for source in ('keep(T, where("day", min="2024-01"))', 'keep(T, where("day", min=2024))', 'sort(T, by="day")'):
+        ev["T"] = setlang.Table({"day": cells})
+        with pytest.raises(setlang.SetlangError, match="which part of its dates is the day"):
+            ev.eval(source)
+
+
+def test_numbers_are_in_no_range_of_dates():
+    with pytest.raises(setlang.SetlangError, match="has no dates"):
+        kept(["45306", "45342"], 'min="2024-01"')
+
+
 def test_cells_outside_any_range_are_named():
     with pytest.warns(setlang.SetlangWarning, match="N/A"):
         assert passing('where("mixed", max=2)') == "ad"

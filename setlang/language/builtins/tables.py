@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from setlang.engine.cells import is_ambiguous_date
 from setlang.engine.columns import NamedColumns
+from setlang.engine.dates import has_year_last
 from setlang.engine.filters import Condition, passing
 from setlang.errors import KindError, SetlangError, did_you_mean, quoted
 from setlang.formats.tables.cell_text import text_of
@@ -32,7 +32,7 @@ def where(
     if equals is None and min is None and max is None and contains is None:
         raise SetlangError("where needs a value to equal, a min, a max or a text to contain")
     for argument, bound in (("min", min), ("max", max)):
-        if isinstance(bound, str) and is_ambiguous_date(bound):
+        if isinstance(bound, str) and has_year_last(bound):
             raise SetlangError(f'"{bound}" could be two dates', 'write the year first: "2024-01-31"', argument=argument)
     choices = None if equals is None else tuple(equals) if isinstance(equals, list) else (equals,)
     return Filter(Condition(column, choices, min, max, contains))

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from setlang.engine.cells import moment_in
+from setlang.engine.dates import moments_in
 from setlang.errors import SetlangError
 from setlang.escaping import printable
 from setlang.results.layout import cell_text
@@ -45,8 +45,9 @@ def _is_ordered(values: list[Any]) -> bool:
 
 def _as_dates(cells: list[Any]) -> list[Any]:
     """Text such as 2020-01 or 2020-01-31T12:00Z as dates, if all of it is."""
-    moments = {cell: isinstance(cell, str) and moment_in(cell, in_utc=True) for cell in cells if cell is not None}
-    if not all(moments.values()):
+    texts = list({cell for cell in cells if isinstance(cell, str)})
+    moments = dict(zip(texts, moments_in(texts, in_utc=True)))
+    if not all(moments.get(cell) for cell in cells if cell is not None):
         return cells
     full = {cell: f"{moment}-01" if str(moment).count("-") == 1 else str(moment) for cell, moment in moments.items()}
     return [cell and datetime.fromisoformat(full[cell]) for cell in cells]
