@@ -8,6 +8,8 @@ import sys
 import time
 from itertools import count
 
+from threadpoolctl import threadpool_limits
+
 SETLANG = [sys.executable, "-m", "setlang"]
 _ROUNDS = 3
 _SECONDS_A_ROUND = 0.25
@@ -50,7 +52,12 @@ def medians(fresh, contenders, rounds=_ROUNDS):
 
 def compare(job, fresh, ours, rounds=_ROUNDS, **peers):
     first, *others = medians(fresh, [ours, *peers.values()], rounds)
-    row(job, first, {name.replace("_", " "): spent for name, spent in zip(peers, others)})
+    times = dict(zip(peers, others))
+    if "NumPy" in peers:
+        # A narrow product can be quicker without BLAS's threads, so NumPy gets the better of its two settings.
+        with threadpool_limits(1, "blas"):
+            times["NumPy"] = min(times["NumPy"], *medians(fresh, [peers["NumPy"]], rounds))
+    row(job, first, {name.replace("_", " "): spent for name, spent in times.items()})
 
 
 def run(command):

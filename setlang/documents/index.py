@@ -69,9 +69,7 @@ class DocumentIndex:
         scores = np.empty((len(directions), len(self.rows)), np.float32)
 
         def fill(part: slice) -> None:
-            np.subtract(
-                rounded.read(self._quantised, np.arange(part.start, part.stop)), means[:, None], scores[:, part]
-            )
+            np.subtract(rounded.read(self._quantised, part), means[:, None], scores[:, part])
 
         parallel_map(fill, slices(len(self.rows), _ROWS_IN_SCAN))
         return scores

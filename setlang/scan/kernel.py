@@ -15,12 +15,14 @@ from llvmlite import binding, ir
 
 BYTE, SHORT, INT, LONG = map(ir.IntType, (8, 16, 32, 64))
 FLOAT, POINTER = ir.FloatType(), ir.PointerType()
+_ZERO = LONG(0)
 # What is done with a direction's products.
 SIGNED, SQUARED, LAST_SQUARED = 0, 1, 2
 
 _ARRAYS = ("codes", "scales", "rows", "directions", "steps", "roles", "widened", "readings")
 _SIZES = ("count", "stride", "width", "direction_count", "readings_stride")
 _CACHE_LINE = 64
+_ROWS_AHEAD = 32
 _compiling = threading.Lock()
 
 
@@ -37,7 +39,7 @@ class Target(NamedTuple):
 
 class Kernel(NamedTuple):
     lanes: int
-    # Takes the addresses of `_ARRAYS` and then `_SIZES`. `rows` is padded to a whole number of lanes.
+    # Takes the addresses of `_ARRAYS` and then `_SIZES`. Each row of `readings` is a whole number of lanes.
     run: Callable[..., None]
     # Owns the machine code.
     engine: Any
@@ -45,13 +47,13 @@ class Kernel(NamedTuple):
 
 class _Builder(ir.IRBuilder):  # type: ignore[misc]
     @contextmanager
-    def loop(self, stop: Any, step: int = 1) -> Iterator[Any]:
-        """From 0, at least once."""
+    def loop(self, stop: Any, step: int = 1, start: Any = _ZERO) -> Iterator[Any]:
+        """At least once."""
         before, body = self.block, self.append_basic_block()
         self.branch(body)
         self.position_at_end(body)
         index = self.phi(LONG)
-        index.add_incoming(LONG(0), before)
+        index.add_incoming(start, before)
         yield index
         following, after = self.add(index, LONG(step)), self.append_basic_block()
         index.add_incoming(following, self.block)
@@ -76,6 +78,13 @@ class _Builder(ir.IRBuilder):  # type: ignore[misc]
     def intrinsic(self, name: str, result: Any, *arguments: Any) -> Any:
         kind = ir.FunctionType(result, [argument.type for argument in arguments])
         return self.call(self.module.globals.get(name) or ir.Function(self.module, kind, name), arguments)
+
+    def least(self, first: Any, second: Any) -> Any:
+        return self.intrinsic("llvm.smin.i64", LONG, first, second)
+
+    def prefetch(self, address: Any) -> None:
+        # For reading, into every level of the cache, as data.
+        self.intrinsic("llvm.prefetch.p0", ir.VoidType(), address, INT(0), INT(3), INT(1))
 
     def pair_products(self, first: Any, second: Any) -> Any:
         """The products of two vectors of 16-bit values, with each even one added to the next."""
@@ -103,28 +112,41 @@ def _module(lanes: int) -> ir.Module:
     count, stride, width, direction_count, readings_stride = sizes
     build = _Builder(function.append_basic_block())
     sums = [build.alloca(ir.VectorType(INT, lanes)) for _ in range(lanes)]
-    squares, output = build.alloca(floats), build.alloca(LONG)
+    squares, output, fetched = build.alloca(floats), build.alloca(LONG), build.alloca(LONG)
     build.store(floats(None), squares)
+    last = build.sub(count, LONG(1))
+    rows_a_direction = build.udiv(build.add(LONG(lanes - 1), direction_count), direction_count)
+
+    def row_at(place: Any) -> Any:
+        """Past the end, the last row stands in."""
+        return build.read(rows, LONG, build.least(place, last))
 
     def widened_at(column: Any, lane: int) -> Any:
         return build.add(build.mul(column, LONG(lanes)), LONG(lane * chunk))
 
+    def fetch_ahead(first: Any) -> None:
+        """Ask memory for a share of later rows with each direction, so that it is busy while they are multiplied."""
+        start = build.load(fetched)
+        stop = build.least(build.add(start, rows_a_direction), build.add(first, LONG(_ROWS_AHEAD + lanes)))
+        build.store(stop, fetched)
+        with build.if_then(build.icmp_signed("<", start, stop)), build.loop(stop, start=start) as place:
+            row = build.at(codes, BYTE, build.mul(row_at(place), stride))
+            with build.loop(stride, _CACHE_LINE) as offset:
+                build.prefetch(build.at(row, BYTE, offset))
+
+    build.store(LONG(_ROWS_AHEAD), fetched)
     with build.loop(count, lanes) as first:
-        group = [build.read(rows, LONG, build.add(first, LONG(lane))) for lane in range(lanes)]
+        group = [row_at(build.add(first, LONG(lane))) for lane in range(lanes)]
         row_scales = build.gathered([build.read(scales, FLOAT, row) for row in group])
         starts = [build.at(codes, BYTE, build.mul(row, stride)) for row in group]
         with build.loop(width, chunk) as column:
             for lane, start in enumerate(starts):
                 values = build.sext(build.read(start, BYTE, column, chunk), ir.VectorType(SHORT, chunk))
                 build.store(values, build.at(widened, SHORT, widened_at(column, lane)), align=1)
-            # Later rows are fetched in order meanwhile, which the processor does not foresee from these reads.
-            ahead = build.add(build.mul(stride, LONG(2 * lanes)), build.mul(column, LONG(lanes)))
-            for offset in range(0, lanes * chunk, _CACHE_LINE):
-                address = build.at(starts[0], BYTE, build.add(ahead, LONG(offset)))
-                build.intrinsic("llvm.prefetch.p0", ir.VoidType(), address, INT(0), INT(3), INT(1))
 
         build.store(first, output)
         with build.loop(direction_count) as number:
+            fetch_ahead(first)
             for total in sums:
                 build.store(ir.VectorType(INT, lanes)(None), total)
             with build.loop(width, chunk) as column:

@@ -9,6 +9,7 @@ from setlang.scan.quantised import QuantisedRows, aligned_zeros
 from setlang.scan.scores import Projection
 
 _LARGEST_CODE, _LARGEST_SHORT, _LARGEST_SUM = 127, 2**15 - 1, 2**31 - 1
+_FIRST_ROWS = np.arange(2**16)
 
 
 class QuantisedProjections:
@@ -36,26 +37,22 @@ class QuantisedProjections:
     def __len__(self) -> int:
         return len(self._directions)
 
-    def read(self, quantised: QuantisedRows, rows: Rows) -> Floats:
+    def read(self, quantised: QuantisedRows, rows: Rows | slice) -> Floats:
         """For each projection, its reading of each of the rows, of which there is at least one."""
-        lanes, (total, stride) = self._kernel.lanes, quantised.codes.shape
-        # The kernel checks nothing itself.
-        if (
-            rows.min() < 0
-            or rows.max() >= total
-            or stride != self._directions.shape[1]
-            or len(quantised.scales) != total
-        ):
+        codes, scales, _ = quantised
+        if isinstance(rows, slice):
+            codes, scales = codes[rows], scales[rows]
+            rows = _FIRST_ROWS[: len(codes)] if len(codes) <= len(_FIRST_ROWS) else np.arange(len(codes))
+        elif rows.min() < 0 or rows.max() >= len(codes):
             raise IndexError("these are not rows of the quantised rows")
-        padded = np.concatenate([rows, np.zeros(-len(rows) % lanes, np.int64)], dtype=np.int64)
-        readings = np.empty((self._count, len(padded)), np.float32)
-        codes, scales = (
-            np.ascontiguousarray(quantised.codes, np.int8),
-            np.ascontiguousarray(quantised.scales, np.float32),
-        )
-        widened = aligned_zeros(lanes, stride, np.int16)
-        arrays = codes, scales, padded, self._directions, self._steps, self._roles, widened, readings
+        count, lanes, stride = len(rows), self._kernel.lanes, self._directions.shape[1]
+        # The kernel checks nothing itself.
+        if not count or codes.shape != (len(scales), stride):
+            raise IndexError("these are not the quantised rows of the projections")
+        readings = np.empty((self._count, count + -count % lanes), np.float32)
+        given = map(np.ascontiguousarray, (codes, scales, rows), (np.int8, np.float32, np.int64))
+        arrays = *given, self._directions, self._steps, self._roles, aligned_zeros(lanes, stride, np.int16), readings
         self._kernel.run(
-            *(array.ctypes.data for array in arrays), len(padded), stride, self._dim, len(self), len(padded)
+            *(array.ctypes.data for array in arrays), count, stride, self._dim, len(self), readings.shape[1]
         )
-        return readings[:, : len(rows)]
+        return readings[:, :count]

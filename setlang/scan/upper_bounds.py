@@ -39,8 +39,8 @@ def upper_bounds(scores: Sequence[Score], quantised: QuantisedRows, among: Rows 
     bounds = np.empty((len(scores), count), np.float32)
 
     def fill(part: slice) -> None:
-        readings = rounded.read(quantised, np.arange(part.start, part.stop) if among is None else among[part])
-        errors = quantised.errors[part if among is None else among[part]]
+        rows = part if among is None else among[part]
+        readings, errors = rounded.read(quantised, rows), quantised.errors[rows]
 
         def read(first: int, projection: int, side: Side) -> Floats:
             projection += first
