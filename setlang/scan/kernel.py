@@ -181,8 +181,8 @@ def host() -> Target:
 
 def prepared(target: Target) -> tuple[Any, Any]:
     """The module and the machine to compile it for."""
-    binding.initialize_all_targets()
-    binding.initialize_all_asmprinters()
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
     machine = binding.Target.from_triple(target.triple).create_target_machine(
         target.cpu, target.features, opt=2, jit=True
     )

@@ -14,6 +14,8 @@ from setlang.scan.upper_bounds import tight_upper_bounds, upper_bounds
 # Below this many values, scoring them all exactly beats setting up a scan.
 _FEW_VALUES = 100_000
 _MANY_ROWS = 1500
+# A row that ties only after rounding still counts.
+_TIE = 10.0**-DECIMALS
 # A pass over the rows is shared by this many directions, and may hold this many bounds.
 _DIRECTIONS_IN_PASS = 40
 _BOUNDS_IN_PASS = 32_000_000
@@ -83,16 +85,16 @@ def scan(searches: Sequence[Search], vectors_at: Fetch, quantised: QuantisedRows
             if len(rows) < _MANY_ROWS + 4 * search.k:
                 return rows
             tight = tight_upper_bounds(search.score, rows, vectors_at, width)
-            bar = _bar(search, rescored(rows[np.argpartition(tight, -search.k)[-search.k :]]))
-            return rows[tight >= bar]
+            leaders = rescored(rows[np.argpartition(tight, -search.k)[-search.k :]])
+            return rows[tight >= _bar(search, leaders)]
 
         if bounds is None:
             return best_of(search, [rescored(np.arange(count) if among is None else among)])
         # The rows with the highest bounds set a bar, and then all that might reach it are rescored.
-        hopeful = max(_high_bound(bounds, search.k), _just_under(search.least))
+        hopeful = max(_high_bound(bounds, search.k), _just_under(search.least - _TIE))
         places = np.flatnonzero(bounds >= hopeful)
         first = rescored(promising(places if among is None else among[places]))
-        places = np.flatnonzero(bounds >= _bar(search, first))
+        places = np.flatnonzero(bounds >= _just_under(_bar(search, first)))
         places = places[bounds[places] < hopeful]
         return best_of(search, [first, rescored(promising(places if among is None else among[places]))])
 
@@ -107,7 +109,7 @@ def scan(searches: Sequence[Search], vectors_at: Fetch, quantised: QuantisedRows
 
 def _bar(search: Search, scored: Hits) -> float:
     """What a row's bound must reach for it to have a chance."""
-    return _just_under(max(search.least, _kth_largest(scored.scores, search.k)))
+    return max(search.least, _kth_largest(scored.scores, search.k)) - _TIE
 
 
 def _wants_most(search: Search, count: int) -> bool:
@@ -140,5 +142,5 @@ def _high_bound(bounds: Floats, k: int) -> float:
 
 
 def _just_under(score: float) -> float:
-    # Bounds are float32, and a row that ties only after rounding still counts.
-    return float(np.float32(max(score - 1e-6 * abs(score) - 10.0**-DECIMALS, -2)))
+    """For bounds in float32."""
+    return float(np.float32(max(score - 1e-6 * abs(score), -2)))

@@ -75,7 +75,8 @@ def tight_upper_bounds(score: Score, rows: Rows, vectors_at: Fetch, dim: int) ->
 
         def read(projection: int, side: Side) -> Floats:
             directions, signed = projections[projection]
-            products = vectors @ directions
+            # In float32, all the cosines that are small would give the complement one bound.
+            products = (vectors @ directions).astype(np.float64)
             return (products[:, 0] if signed else row_lengths(products)) / lengths + side * slacks[projection]
 
         # Outside these lengths, float32's sums overflow or vanish.

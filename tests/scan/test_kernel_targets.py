@@ -15,5 +15,7 @@ X86 = "x86_64-unknown-linux-gnu"
     ],
 )
 def test_llvm_finds_each_processors_instruction(target, instruction):
+    kernel.binding.initialize_all_targets()
+    kernel.binding.initialize_all_asmprinters()
     module, machine = kernel.prepared(target)
     assert instruction in machine.emit_assembly(module) and machine.emit_object(module)

@@ -71,6 +71,16 @@ def test_graded_sets(source, dtype):
     assert 0 <= scores.min() <= scores.max() <= 1
 
 
+@pytest.mark.parametrize("spread", [1e-2, 1e-4, 1e-7])
+def test_a_complement_is_exact_where_most_rows_are_nearly_in_it(spread):
+    words, vectors = random_table(20_000, 20, dtype=float)
+    vectors[:, 0] *= spread
+    vectors[0] = np.eye(20)[0]
+    subject = ~setlang.Evaluator(from_array(words, vectors)).set(words[:1])
+    exact = np.array(subject.membership(words))
+    assert subject.nearest(10).words == [words[row] for row in brute_force(exact, 10)]
+
+
 def test_copies_tie_by_row():
     words, vectors = random_table(30_000, 33)
     copies = [29_999, 7, 12_345, 4_096, 21_000]
