@@ -1,6 +1,7 @@
 """From words to vectors: looks word lists up once, and makes vectors for text that has no key."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import compress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -14,10 +15,12 @@ from setlang.errors import Place, UnknownWordError, counted, quoted, warn
 from setlang.parallel import slices
 from setlang.plans.plan import Plan, Words, word_lists
 from setlang.stores.protocol import Store
+from setlang.stores.starter import frequent_words
 from setlang.texts.wildcards import WordIndex, is_wildcard
 
 # A longer text is a sentence, whose mean says little.
 _LONGEST_PHRASE = 6
+_MOST_EMBEDDED = 10
 _VALUES_IN_BLOCK = 4_000_000
 
 Embed = Callable[[Sequence[str]], Floats]
@@ -88,7 +91,7 @@ class Vocabulary:
 
     def _can_make(self, words: list[str]) -> NDArray[np.bool_]:
         if self._embed is not None:
-            return np.array([bool(word.strip()) for word in words])
+            return np.array([bool(word.strip()) and not self.matches_of(word) for word in words])
         parts = slices(len(words), 1 + _VALUES_IN_BLOCK // self.store.dim)
         return np.concatenate([self._composed(words[part]).any(axis=1).reshape(-1) for part in parts])
 
@@ -127,9 +130,11 @@ class Vocabulary:
         return np.concatenate([np.empty((0, self.store.dim)), *(points.units for points in found)])
 
     def matches_of(self, word: str) -> list[str]:
-        """The keys that a wildcard stands for."""
-        if not is_wildcard(word) or self._embed is not None or word in self.store:
+        """The keys that a wildcard stands for or, since an encoder has none, its commonest English words."""
+        if not is_wildcard(word) or word in self.store:
             return []
+        if self._embed is not None:
+            return [frequent_words()[place] for place in sorted(_english_index().places(word))[:_MOST_EMBEDDED]]
         index = self.key_index
         return [index.words[place] for place in index.places(word)]
 
@@ -187,6 +192,11 @@ class Vocabulary:
             deadline.check()
             numbers.append(measure(self.vectors(Members(members.words[part], members.rows[part]))))
         return np.concatenate(numbers)
+
+
+@cache
+def _english_index() -> WordIndex:
+    return WordIndex(frequent_words())
 
 
 def _key_index(store: Store) -> WordIndex:

@@ -48,7 +48,7 @@ def _wanted(vocabulary: Vocabulary, plan: Plan) -> tuple[list[Words], Callable[[
 
 def _identified(vocabulary: Vocabulary, listed: Words) -> dict[str, Hashable]:
     known = vocabulary.members([listed])
-    texts: dict[str, Hashable] = {word: word.casefold() for word in listed.words}
+    texts: dict[str, Hashable] = {word: word.casefold() for word in (*listed.words, *known.words)}
     return texts | {word: row for word, row in zip(known.words, known.rows.tolist()) if row >= 0}
 
 

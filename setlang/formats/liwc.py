@@ -1,7 +1,7 @@
 """LIWC's dictionaries.
 
 A .dic has numbered categories between two % lines, and then each entry with its numbers.
-A .dicx is a table with a column of entries, and one of marks for each category.
+A .dicx is a table with a column of entries, and one of marks or weights for each category.
 """
 
 import re
@@ -11,10 +11,27 @@ from pathlib import Path
 
 from setlang.errors import SetlangError, quoted, warn
 from setlang.formats.options import Options
+from setlang.formats.tables.cells import is_number
 from setlang.formats.tables.writing import free_name
 
 _CATEGORY = re.compile(r"(\d+)\s+(.+?)(?:\s+\(.*\))?")
 _ENTRY = re.compile(r"([^\t]+?)\s*\t(.*)|(.+?)((?:\s+\d+)+)")
+# As in "(53) like*", which is "like" after any word of category 53.
+_AFTER_CATEGORY = re.compile(r"\(\d+\)")
+_UNMARKED = {"", "-", ".", "false", "f", "no", "n", "na", "n/a", "#n/a", "nan", "null", "none"}
+
+
+class Weighted(list[str]):
+    """A category's entries, which do not all count as 1."""
+
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        super().__init__(weights)
+        self.weights = dict(weights)
+
+
+def weights_of(entries: Sequence[str]) -> Mapping[str, float]:
+    """Empty if each counts as 1."""
+    return entries.weights if isinstance(entries, Weighted) else {}
 
 
 def is_dictionary(path: Path) -> bool:
@@ -37,8 +54,15 @@ def read_dictionary(path: Path, options: Options) -> dict[str, list[str]]:
 
 
 def _marked(words: list[str], marks: list[str]) -> list[str]:
-    """A mark is an X or a weight."""
-    return [word for word, mark in zip(words, marks) if word and mark.strip("0.,")]
+    weights = {word: weight for word, mark in zip(words, marks) if word and (weight := _weight(mark))}
+    return list(weights) if set(weights.values()) <= {1} else Weighted(weights)
+
+
+def _weight(mark: str) -> float:
+    """A mark such as X or TRUE is worth 1."""
+    if mark.strip().lower() in _UNMARKED:
+        return 0
+    return float(mark.replace(",", ".").replace("−", "-")) if is_number(mark) and any(map(str.isdigit, mark)) else 1
 
 
 def _numbered(path: Path, lines: list[tuple[int, str]]) -> dict[str, list[str]]:
@@ -57,6 +81,8 @@ def _numbered(path: Path, lines: list[tuple[int, str]]) -> dict[str, list[str]]:
             raise SetlangError(f'line {number} of {path} gives "{line[:40]}" no category')
         word, codes = entry[1] or entry[3], entry[2] or entry[4] or ""
         plain, conditions = re.subn(r"[(<][^)>]*[)>]\S*", " ", codes)
+        if _AFTER_CATEGORY.match(word):
+            plain, conditions = "", 1
         if conditions:
             conditional.append(word)
         for code in plain.replace(",", " ").split():
@@ -79,11 +105,11 @@ def distinctly_named(categories: Iterable[tuple[str, list[str]]]) -> dict[str, l
     return named
 
 
-def dictionary_rows(categories: Mapping[str, Sequence[str]]) -> list[list[str]]:
+def dictionary_rows(categories: Mapping[str, Sequence[str]]) -> list[list[object]]:
     """The table of a .dicx."""
-    listings = [set(entries) for entries in categories.values()]
+    marks: list[Mapping[str, object]] = [weights_of(one) or dict.fromkeys(one, "X") for one in categories.values()]
     entries = dict.fromkeys(entry for entries in categories.values() for entry in entries)
-    return [["DicTerm", *categories], *([entry, *("X" * (entry in one) for one in listings)] for entry in entries)]
+    return [["DicTerm", *categories], *([entry, *(one.get(entry, "") for one in marks)] for entry in entries)]
 
 
 def dictionary_text(categories: Mapping[str, Sequence[str]]) -> str:

@@ -50,7 +50,8 @@ def adopt(value: Any, session: Session, depth: int = 0) -> Any:
     if isinstance(value, bytes) or not isinstance(value, Iterable):
         return None if _is_missing(value) else value
     if type(value).__name__ == "Series" and hasattr(value, "index"):
-        cells = adopt(list(value), session, depth)
+        cells = list(value)
+        cells = [None] * len(cells) if all(map(_is_missing, cells)) else adopt(cells, session, depth)
         # A column of answers can have a number among its texts, or nothing at all.
         is_text = any(isinstance(cell, str) for cell in cells) or all(cell is None for cell in cells)
         series = Labelled(map(text_of, cells) if is_text else cells)

@@ -96,6 +96,8 @@ class Frame(Value):
         with suppress(SetlangError):
             table.text_column = text_column if (text_column := columns.named(None)) in names else None
         table.labels = getattr(self.frame, "index", None)
+        if has_index:
+            table.originals = {name: self.frame.iloc[:, place].array.copy() for place, name in enumerate(names)}
         return table
 
     def _columns(self) -> "Columns":

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from setlang.errors import shortened
+from setlang.formats.liwc import Weighted
 from setlang.results.values import Summary
 
 _ENTRIES_SHOWN = 6
@@ -15,7 +16,7 @@ class Entries(list[str]):
     """The words that some entries stand for. Sets, scores and files are made from the `entries` themselves."""
 
     def __init__(self, entries: list[str], matches_of: Matcher) -> None:
-        self._written = list(dict.fromkeys(entries))
+        self._written = entries if isinstance(entries, Weighted) else list(dict.fromkeys(entries))
         super().__init__(dict.fromkeys(word for entry in self._written for word in matches_of(entry) or [entry]))
         self._as_read = list(self)
 

@@ -55,6 +55,8 @@ class Table(Displayed, Sequence[tuple[Any, ...]]):
         self.text_column: str | None = "word" if isinstance(self, Ranking) else None
         self.score_columns: list[str] = []
         self.labels: Any = None
+        # pandas' own arrays for the columns that came from it, with their types, gaps and order of categories.
+        self.originals: dict[str, Any] = {}
 
     def taking(self, rows: Sequence[int]) -> Self:
         """A table of the same kind with just these rows."""
@@ -62,6 +64,7 @@ class Table(Displayed, Sequence[tuple[Any, ...]]):
         taken.columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}
         taken.notes = list(self.notes)
         taken.labels = None if self.labels is None else self.labels[list(rows)]
+        taken.originals = {name: cells.take(list(rows)) for name, cells in self.originals.items()}
         return taken
 
     def _row_columns(self) -> list[list[Any]]:
@@ -114,7 +117,7 @@ class Table(Displayed, Sequence[tuple[Any, ...]]):
             name: pandas.array(cells) if set(map(type, cells)) == {int, type(None)} else cells
             for name, cells in self.columns.items()
         }
-        return pandas.DataFrame(columns, index=self.labels)
+        return pandas.DataFrame(columns | self.originals, index=self.labels)
 
 
 class GroupMeans(Table):

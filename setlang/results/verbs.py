@@ -22,7 +22,10 @@ def _keys(table: Table, by: Sequence[str]) -> dict[str, Any]:
     for place, name in enumerate(by):
         cells = [", ".join(map(str, cell)) if isinstance(cell, list) else cell for cell in table[name]]
         key = array_of([None if cell == "" else cell for cell in cells])
-        if pa.types.is_string(key.type) or pa.types.is_large_string(key.type):
+        if getattr(table.originals.get(name), "ordered", False):
+            codes = table.originals[name].codes
+            keys[f"order{place}"] = pa.array(codes, mask=codes < 0)
+        elif pa.types.is_string(key.type) or pa.types.is_large_string(key.type):
             distinct = pc.unique(key).drop_null()
             if values := _values_of(distinct.to_pylist()):
                 keys[f"order{place}"] = pa.array(values).take(pc.index_in(key, distinct))

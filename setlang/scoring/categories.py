@@ -54,16 +54,18 @@ class Tally(NamedTuple):
 
     def shares(self) -> Floats:
         """For each category and text."""
-        split, (listed, phrases) = self.reading.split, self.matches
+        split, listed, phrases = self.reading.split, self.matches.weights != 0, self.matches.phrases
         worths = split.totals(self.worths)
         lengths = split.totals(listed & ~self.is_counted[:, None])
         lengths += split.total(self.is_counted)
 
-        # A phrase is worth 1, in place of whatever its words were worth.
+        # A phrase is worth its weight, in place of whatever its words were worth.
         cells = phrases.categories, split.owners[phrases.starts]
         words, categories = split.numbers[phrases.tokens], phrases.categories.repeat(phrases.sizes)
         firsts = phrases.sizes.cumsum() - phrases.sizes
-        np.add.at(worths, cells, 1 - np.add.reduceat(self.worths[words, categories], firsts))
+        pairs = zip(phrases.entries.tolist(), phrases.categories.tolist())
+        weights = np.array([self.entries[entry].weights[category] for entry, category in pairs])
+        np.add.at(worths, cells, weights - np.add.reduceat(self.worths[words, categories], firsts))
         counted_words = np.add.reduceat(self.is_counted[words] | listed[words, categories], firsts, dtype=int)
         is_merged = np.array([self.merges_phrases or entry.is_one_word for entry in self.entries], bool)
         np.add.at(lengths, cells, is_merged[phrases.entries] * (1 - counted_words))
@@ -77,19 +79,21 @@ class Tally(NamedTuple):
         numbers = split.numbers.copy()
         numbers[ours.tokens] = len(split.words) + ours.entries.repeat(ours.sizes)
         labels = [*self.reading.labels, *(entry.text for entry in self.entries)]
-        strengths = np.concatenate([self.worths[:, category], np.ones(len(self.entries))])
+        strengths = np.abs(
+            np.append(self.worths[:, category], [entry.weights.get(category, 0) for entry in self.entries])
+        )
         return strongest(labels, strengths, numbers, split.owners, split.texts)
 
 
 def counted(reading: Reading, matches: Matches, entries: Sequence[Entry]) -> Tally:
     """Listed entries, over all the words."""
-    return Tally(reading, matches, entries, matches.listed.astype(np.float64), reading.kinds <= Kind.LINK, False)
+    return Tally(reading, matches, entries, matches.weights, reading.kinds <= Kind.LINK, False)
 
 
 def graded(reading: Reading, matches: Matches, entries: Sequence[Entry], likeness: Likeness) -> Tally:
     """Listed entries and their likes, over the words that are not stop words."""
     is_content = reading.is_word & ~reading.is_stop_word
-    worths = reading.measured(likeness, matches.listed.shape[1])
+    worths = reading.measured(likeness, matches.weights.shape[1])
     worths[~is_content] = 0
-    worths[matches.listed] = 1
+    worths[matches.weights != 0] = 1
     return Tally(reading, matches, entries, worths, is_content, True)

@@ -1,10 +1,12 @@
 """A dictionary's entries, as patterns over the atoms of a text."""
 
+import re
 from collections.abc import Sequence
 from itertools import compress
 from typing import NamedTuple
 
 from setlang.data import stop_words
+from setlang.formats.liwc import weights_of
 from setlang.stores.protocol import Store
 from setlang.texts.letter_case import rows_of
 from setlang.texts.wildcards import is_wildcard
@@ -13,6 +15,8 @@ from setlang.texts.words import Kind, atoms, is_unspaced, kind_of_word, written_
 # A letter of no alphabet in use, which carries a wildcard's star through the splitting of words.
 _STAR = "\U00010300"
 _LONGEST_ACRONYM = 6
+# LIWC writes a word that must stand beside another in brackets, as in "(to) like".
+_NEIGHBOUR = re.compile(r"^\(([\w']+)\)(?= )|(?<= )\(([\w']+)\)$")
 # In lower case these are among the commonest words, so they are told apart whatever the vectors say.
 _ACRONYMS = {"US", "WHO", "IT"}
 
@@ -28,8 +32,8 @@ class Entry(NamedTuple):
     text: str
     steps: list[Step]
     keeps_case: bool
-    # The numbers of the categories that list it.
-    categories: list[int]
+    # Its weight in each category that lists it, by the category's number.
+    weights: dict[int, float]
 
     @property
     def is_one_word(self) -> bool:
@@ -38,12 +42,14 @@ class Entry(NamedTuple):
 
 
 def entries_of(categories: Sequence[Sequence[str]], store: Store) -> list[Entry]:
-    numbers: dict[tuple[str, bool], list[int]] = {}
+    """The more particular come later, since a word takes the weight of the last entry that matches it."""
+    listings: dict[tuple[str, bool], dict[int, float]] = {}
     for number, texts in enumerate(categories):
-        cased = _cased(texts, store)
-        for text in dict.fromkeys(texts):
-            numbers.setdefault((text, text in cased), []).append(number)
-    entries = [Entry(text, _steps(text), keeps_case, listing) for (text, keeps_case), listing in numbers.items()]
+        cased, weights = _cased(texts, store), weights_of(texts)
+        for text in texts:
+            listings.setdefault((text, text in cased), {})[number] = weights.get(text, 1)
+    entries = [Entry(text, _steps(text), keeps_case, listing) for (text, keeps_case), listing in listings.items()]
+    entries.sort(key=lambda entry: (not is_wildcard(entry.text), len(entry.text), entry.keeps_case))
     return [entry for entry in entries if entry.steps]
 
 
@@ -51,12 +57,15 @@ def _steps(text: str) -> list[Step]:
     if text.isascii() and text.removesuffix("*").isalpha():
         return [Step(text, False)]
     steps: list[Step] = []
-    for piece in text.split():
+    for piece in _NEIGHBOUR.sub(r"\1\2", text).split():
         words = written_words(piece.replace("*", _STAR) if is_wildcard(piece) else piece)
         kinds = [kind_of_word(word) for word in words]
         for place, word in enumerate(words):
             is_attached = place > 0 and Kind.PUNCTUATION in kinds[place - 1 : place + 1]
-            steps += [Step(atom.replace(_STAR, "*"), is_attached) for atom in atoms(word) if atom != _STAR]
+            for number, atom in enumerate(atoms(word)):
+                # Text that its writer has cut into words is not joined up again.
+                is_inside = number > 0 and is_unspaced(atom) is not None and set(word).isdisjoint("-_")
+                steps += [Step(atom.replace(_STAR, "*"), is_attached or is_inside)] * (atom != _STAR)
     return steps
 
 

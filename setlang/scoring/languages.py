@@ -15,7 +15,7 @@ from setlang.texts.splitting import Split
 _BY_LANGUAGE = {
     "German": "der das und ist nicht ich ein eine zu mit sich auf für auch dem sie wir aber habe wie noch mir sehr",
     "French": "le les et est pas je une des du que qui il elle nous vous dans avec ce très mais sur suis",
-    "Spanish": "el los las es una por para muy pero estoy está como más del lo mi yo se",
+    "Spanish": "el los las es una por para muy pero estoy está como más del lo mi se",
     "Portuguese": "não um uma os com muito mas estou você eu isso é",
     "Italian": "di che è sono molto gli della questo anche io perché",
     "Dutch": "het een niet ik en zijn maar ook voor dat",
@@ -40,6 +40,7 @@ def are_foreign(split: Split, rows: Rows) -> NDArray[np.bool_]:
     frequent, everyday = english(), _everyday_words()
     is_rare = split.each(lambda word: word.isalpha() and word.islower() and word not in frequent)
     is_rare &= (rows < 0) | (rows >= _RARE_ROW)
-    is_listed = split.each(lambda word: word.lower() in _FOREIGN)
+    # MIT, EU and UN are not German, Portuguese and French.
+    is_listed = split.each(lambda word: word.lower() in _FOREIGN and not word.isupper())
     foreign = split.total(np.where(is_listed, _LISTED_WEIGHT, is_rare))
     return (foreign >= _LEAST_FOREIGN) & (foreign > split.total(split.each(lambda word: word.lower() in everyday)))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from setlang import deadline
-from setlang.algebra.arrays import Rows, ranges
+from setlang.algebra.arrays import Floats, Rows, ranges
 from setlang.scoring.entries import Entry, Step
 from setlang.texts.splitting import Split
 from setlang.texts.wildcards import WordIndex
@@ -34,13 +34,13 @@ class Phrases(NamedTuple):
 
 
 class Matches(NamedTuple):
-    # For each distinct word, whether each category lists it.
-    listed: NDArray[np.bool_]
+    # For each distinct word, its weight in each category, which is 0 if that does not list it.
+    weights: Floats
     phrases: Phrases
 
     def is_token_listed(self, split: Split) -> NDArray[np.bool_]:
         """In any category."""
-        is_listed: NDArray[np.bool_] = np.take(self.listed.any(axis=1), split.numbers)
+        is_listed: NDArray[np.bool_] = np.take(self.weights.any(axis=1), split.numbers)
         is_listed[self.phrases.tokens] = True
         return is_listed
 
@@ -48,15 +48,16 @@ class Matches(NamedTuple):
 def matches(split: Split, entries: Sequence[Entry], categories: int, *, ignoring_endings: bool) -> Matches:
     """If it is `ignoring_endings`, the entry "rent" is found in "rent's" too."""
     finder = _Finder(split, ignoring_endings)
-    listed_atoms = np.zeros((len(finder.atoms), categories), bool)
+    of_atoms = np.zeros((len(finder.atoms), categories))
     found = [np.empty((4, 0), np.int64)]
     for number, entry in enumerate(entries):
         if len(entry.steps) == 1:
             for atom in finder.places(entry.steps[0], entry.keeps_case):
-                listed_atoms[atom, entry.categories] = True
+                for category, weight in entry.weights.items():
+                    of_atoms[atom, category] = weight
         elif len((spans := finder.spans(entry))[0]):
-            found += [np.stack(np.broadcast_arrays(*spans, category, number)) for category in entry.categories]
-    return Matches(finder.of_words(listed_atoms), _without_overlaps(Phrases(*np.hstack(found)), len(split.numbers)))
+            found += [np.stack(np.broadcast_arrays(*spans, category, number)) for category in entry.weights]
+    return Matches(finder.of_words(of_atoms), _without_overlaps(Phrases(*np.hstack(found)), len(split.numbers)))
 
 
 class _Finder:
@@ -77,12 +78,12 @@ class _Finder:
         places = self._index.places(step.pattern)
         return [place for place in places if step.pattern in self.atoms[place]] if keeps_case else places
 
-    def of_words(self, listed_atoms: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    def of_words(self, of_atoms: Floats) -> Floats:
         """A word is listed wherever one of its atoms is."""
-        places, categories = np.nonzero(listed_atoms[self._of_words.numbers])
-        listed = np.zeros((len(self._split.words), listed_atoms.shape[1]), bool)
-        listed[self._of_words.owners[places], categories] = True
-        return listed
+        places, categories = np.nonzero((of_atoms != 0)[self._of_words.numbers])
+        weights = np.zeros((len(self._split.words), of_atoms.shape[1]))
+        weights[self._of_words.owners[places], categories] = of_atoms[self._of_words.numbers[places], categories]
+        return weights
 
     @cached_property
     def _in_order(self) -> tuple[Split, Rows]:

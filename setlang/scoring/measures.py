@@ -15,7 +15,9 @@ from setlang.scoring.matching import matches
 from setlang.scoring.negation import negators
 from setlang.scoring.reading import Reading
 from setlang.scoring.valence import valence_ruler
-from setlang.texts.compounds import segmented, without_compounds
+from setlang.stores.frequency import Frequencies, english
+from setlang.texts.compounds import as_spaced, without_compounds
+from setlang.texts.letter_case import with_plain_openings
 from setlang.texts.splitting import Split, chunks, split_texts
 
 Method = Literal["soft", "count"]
@@ -78,7 +80,10 @@ class _Scorer:
     def _knows_the_entries(self) -> bool:
         words = [entry.text for entry in self._entries if entry.text.isalpha()]
         words = words or [entry.text.strip("*") for entry in self._entries]
-        return bool(words) and np.mean(self._store.lookup(words) >= 0).item() >= LEAST_KNOWN
+        if self._store.derived(Frequencies).is_english:
+            # A large English table has rows for other languages' words too.
+            return sum(word.lower() in english() for word in words) > LEAST_KNOWN * len(words)
+        return int(np.count_nonzero(self._store.lookup(words) >= 0)) > LEAST_KNOWN * len(words)
 
     def score(self, split: Split) -> Scored:
         scores, is_alone = np.empty((self._width, split.texts)), self._width == 1
@@ -97,6 +102,8 @@ class _Scorer:
             judged, is_listed = reading, np.zeros(len(reading.split.numbers), bool)
 
         if reading is not None and self._rulers:
+            if (plain := with_plain_openings(reading.split, reading.is_cased, self._store)) is not reading.split:
+                reading = Reading(plain, self._store)
             negating = negators(reading)
             for column, ruler in self._rulers.items():
                 pulls = scales.pulls(reading, ruler, negating)
@@ -116,7 +123,7 @@ class _Scorer:
     def _tally(self, split: Split, reading: Reading | None) -> categories.Tally:
         count = len(self._categories)
         if self._likeness is None or reading is None:
-            reading = Reading(segmented(split, self._store), self._store)
+            reading = Reading(as_spaced(split, self._store), self._store)
             found = matches(reading.split, self._entries, count, ignoring_endings=False)
             return categories.counted(reading, found, self._entries)
         found = matches(reading.split, self._entries, count, ignoring_endings=True)

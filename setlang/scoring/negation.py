@@ -23,7 +23,7 @@ def negators(reading: Reading) -> Rows:
     split = reading.split
     is_negation = np.array([word in _NEGATIONS or word.endswith("n't") for word in reading.labels], bool)
     is_end = np.array([word in _CLAUSE_ENDS for word in reading.labels], bool)
-    is_stop = (is_negation | is_end)[split.numbers] | (np.diff(split.owners, prepend=-1) != 0)
+    is_stop = (is_negation | is_end)[split.numbers] | split.are_first
     last_stops = np.maximum.accumulate(np.where(is_stop, np.arange(len(is_stop)), 0))
     words_so_far = reading.is_word[split.numbers].cumsum()
     is_reached = ~is_stop & (words_so_far - words_so_far[last_stops] <= REACH)

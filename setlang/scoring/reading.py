@@ -26,13 +26,13 @@ class Reading:
         self.kinds = split.each(kind_of_word, int)
         # "don't" is one word, with the meaning of "do".
         self._stems = [stem_and_ending(word)[0] for word in split.words]
-        self.rows, self._is_cased = rows_of(store, self._stems)
+        self.rows, self.is_cased = rows_of(store, self._stems)
         self.rows[(self.kinds == Kind.LINK) | (self.kinds == Kind.PUNCTUATION)] = -1
 
     @cached_property
     def labels(self) -> list[str]:
         """The words as results show them."""
-        return [word if is_cased else word.lower() for word, is_cased in zip(self.split.words, self._is_cased.tolist())]
+        return [word if is_cased else word.lower() for word, is_cased in zip(self.split.words, self.is_cased.tolist())]
 
     @cached_property
     def is_word(self) -> NDArray[np.bool_]:
@@ -44,7 +44,7 @@ class Reading:
     def is_stop_word(self) -> NDArray[np.bool_]:
         stop_words = self.store.derived(Frequencies).stop_words
         is_listed = np.array([stem.lower() in stop_words for stem in self._stems], bool)
-        is_listed[self._is_cased] = False
+        is_listed[self.is_cased] = False
         return is_listed
 
     def measured(self, measure: Callable[[Floats], Floats], width: int) -> Floats:

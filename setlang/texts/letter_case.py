@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from setlang.algebra.arrays import Rows, unit_rows
 from setlang.data import stop_words
 from setlang.stores.protocol import Store
+from setlang.texts.splitting import Split
 
 # Two spellings whose vectors have a higher cosine than this are one word.
 SAME_WORD = 0.6
+_SENTENCE_ENDS = frozenset(".!?…")
 
 
 class Found(NamedTuple):
@@ -40,6 +42,22 @@ def rows_of(store: Store, words: Sequence[str]) -> Found:
     is_cased = np.zeros(len(words), bool)
     is_cased[places[is_apart]] = True
     return Found(rows, is_cased)
+
+
+def with_plain_openings(split: Split, is_cased: NDArray[np.bool_], store: Store) -> Split:
+    """A capital that opens a sentence tells nothing, so there a word such as "Hope" is its commoner spelling."""
+    titles = [place for place in np.flatnonzero(is_cased).tolist() if split.words[place].istitle()]
+    if not titles:
+        return split
+    lowered = [split.words[place].lower() for place in titles]
+    # Stores have their commoner words first.
+    is_commoner = store.find(lowered) < store.find([split.words[place] for place in titles])
+    plain = np.arange(len(split.words))
+    plain[np.array(titles)[is_commoner]] = len(split.words) + np.flatnonzero(is_commoner)
+    is_opening = np.roll(split.each(_SENTENCE_ENDS.__contains__)[split.numbers], 1) | split.are_first
+    return split._replace(
+        words=split.words + lowered, numbers=np.where(is_opening, plain[split.numbers], split.numbers)
+    )
 
 
 def _may_differ(word: str) -> bool:

@@ -24,6 +24,12 @@ class Split(NamedTuple):
     attached: NDArray[np.bool_]
     texts: int
 
+    @property
+    def are_first(self) -> NDArray[np.bool_]:
+        """Whether each token opens its text."""
+        is_first: NDArray[np.bool_] = np.diff(self.owners, prepend=-1) != 0
+        return is_first
+
     def cut(self, parts: Sequence[Sequence[str]]) -> "Split":
         """With each word replaced by its parts, of which there may be none."""
         return self.cut_and_traced(parts)[0]

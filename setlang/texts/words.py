@@ -16,6 +16,8 @@ _ASCII_WORDS = re.compile(rf"{_LINK}|{_EMOTICON}|{_WORD}|\S")
 # Thai, Lao, Myanmar, Khmer, kana and Han are written without spaces.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _ENDING = re.compile(r"(.+?)(n't|'(?:s|re|ve|ll|d|m))", re.IGNORECASE)
+# French and Italian join a short word to one that begins with a vowel.
+_ELISION = re.compile(r"^([cdjlmnst]|\w*qu|un|(?:a|da|de|ne|que|su)ll|quest)'(?=[aeiouyhàâéèêîôœ])", re.IGNORECASE)
 _ATOMS = re.compile(rf"[{_UNSPACED}]|[^{_UNSPACED}_-]+")
 # Skin tones and variation selectors change how an emoji is drawn, and not which it is.
 _EMOJI_STYLES = dict.fromkeys([0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400)])
@@ -74,7 +76,7 @@ def stem_and_ending(word: str) -> list[str]:
 
 
 def atoms(word: str) -> list[str]:
-    """The smallest parts that could be words: those between hyphens, and each character of an unspaced script."""
+    """The smallest parts that could be words: it is cut at hyphens, after l', and between unspaced characters."""
     if (word.isascii() and word.isalpha()) or kind_of_word(word) > Kind.NUMBER:
         return [word]
-    return _ATOMS.findall(word)
+    return _ATOMS.findall(_ELISION.sub(r"\1-", word))

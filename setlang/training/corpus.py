@@ -14,9 +14,9 @@ from setlang.algebra.arrays import Rows
 from setlang.errors import SetlangError
 from setlang.files.paths import explained
 from setlang.stores.protocol import Store
-from setlang.texts.compounds import segmented
+from setlang.texts.compounds import as_spaced
 from setlang.texts.splitting import split_texts
-from setlang.texts.words import Kind, atoms, is_unspaced, kind_of_word, stem_and_ending
+from setlang.texts.words import Kind, kind_of_word, stem_and_ending
 
 # In place of a word's number. No phrase crosses either, and no context crosses the end of a text.
 PUNCTUATION, END_OF_TEXT = -1, -2
@@ -37,10 +37,9 @@ class Corpus:
         return list(self._numbers)
 
     def add(self, texts: list[str], base: Store | None) -> None:
-        split = split_texts(texts)
-        split = split if base is None else segmented(split, base)
-        split = split.cut([_parts(word, base is None) for word in split.words])
-        is_mark = split.each(kind_of_word, int) >= Kind.LINK
+        split = as_spaced(split_texts(texts), base)
+        split = split.cut(list(map(stem_and_ending, split.words)))
+        is_mark = np.isin(split.each(kind_of_word, int), [Kind.LINK, Kind.PUNCTUATION])
         own = [PUNCTUATION if mark else self._numbers[word.lower()] for word, mark in zip(split.words, is_mark)]
         tokens = np.array(own, np.int32)[split.numbers]
 
@@ -60,11 +59,6 @@ class Corpus:
         self._spool.seek(0)
         for size in self._sizes:
             yield np.frombuffer(self._spool.read(size), np.int32).astype(np.int64)
-
-
-def _parts(word: str, by_character: bool) -> list[str]:
-    """With no vocabulary to cut unspaced text by, its characters are words, and pairs of them phrases."""
-    return atoms(word) if by_character and is_unspaced(word) else stem_and_ending(word)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from setlang.stores.frequency import COUNT_COLUMN
 from setlang.stores.protocol import Store
 from setlang.texts.letter_case import lower_case_first
 from setlang.texts.weights import rarity
+from setlang.texts.words import Kind, kind_of_word
 from setlang.training.corpus import END_OF_TEXT, PUNCTUATION, Corpus
 from setlang.training.phrases import Phrases, find_phrases
 
@@ -44,7 +45,7 @@ def missing_words(corpus: Corpus, base: Store, min_count: int, window: int) -> B
     sums, counts = _context_sums(corpus, phrases, known, (units - centre) * weights[:, None], window)
     contexts = directions_of(sums)
     keys = words + phrase_keys
-    is_new = (rows < 0) & (counts >= min_count) & sums.any(axis=1) & [any(map(str.isalpha, key)) for key in keys]
+    is_new = (rows < 0) & (counts >= min_count) & sums.any(axis=1) & [kind_of_word(key) != Kind.NUMBER for key in keys]
     new = np.flatnonzero(is_new)[np.argsort(-counts[is_new], kind="stable")]
     predicted = _predicted(contexts[new], contexts[known], units, counts[known])
     predicted *= np.median(row_lengths(vectors.astype(np.float64)))

@@ -50,7 +50,7 @@ def _added_rows(texts: Iterable[str], base: Store, settings: Settings) -> Iterat
         yield batch
     else:
         warn(
-            f"{base.name} already has every word that the corpus uses often enough",
+            f"every word that the corpus uses often enough is already in {base.name}",
             "try --min-count 1" * (settings.min_count > 1),
         )
 

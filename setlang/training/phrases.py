@@ -57,9 +57,9 @@ def find_phrases(corpus: Corpus) -> Phrases:
 
 
 def _can_join(corpus: Corpus) -> NDArray[np.bool_]:
-    """Not numbers, and not stop words: English ones, or the short ones among the corpus's commonest."""
+    """Not numbers or emoji, and not stop words: English ones, or the short ones among the corpus's commonest."""
     words = corpus.words
-    is_content = np.array([not word[0].isdigit() and word not in stop_words() for word in words], bool)
+    is_content = np.array([word[0].isalpha() and word not in stop_words() for word in words], bool)
     order = np.argsort(-corpus.counts, kind="stable")
     commonest = order[corpus.counts[order].cumsum() <= STOP_WORD_SHARE * corpus.counts.sum()]
     is_content[[word for word in commonest.tolist() if len(words[word]) <= _SHORT and not is_unspaced(words[word])]] = (

@@ -15,7 +15,7 @@ from setlang.training.corpus import END_OF_TEXT, PUNCTUATION, Corpus
 from setlang.training.phrases import Phrases, find_phrases
 
 # A small corpus is read more often, so that about this many words are seen in all.
-WORDS_TO_SEE = 40_000_000
+WORDS_TO_SEE = 150_000_000
 FEWEST_EPOCHS, MOST_EPOCHS = 5, 20
 # Words more probable than this are thinned out.
 THINNING = 1e-3

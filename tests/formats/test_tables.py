@@ -98,7 +98,7 @@ def test_tables_in_memory_need_no_io():
     assert ev.set(pa.array(["dog", "cat"])).words == ["dog", "cat"]
     frame = pytest.importorskip("pandas").DataFrame({"year": [1999, 2000], "text": ["rent", None]})
     found = ev.call("score", frame, ev.set(["rent"])).to_pandas()
-    assert found["year"].dtype == np.int64 and found["text"].tolist() == ["rent", ""]
+    assert found["year"].dtype == np.int64 and found["text"].isna().tolist() == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -86,6 +86,21 @@ def test_pandas_columns_keep_their_values(ev):
     assert ev.call("score", pandas.Series(["rent", 5]), ["rent", "5"])["score"] == [1, 1]
 
 
+def test_pandas_gets_back_its_gaps_and_its_order_of_categories(ev):
+    pandas = pytest.importorskip("pandas")
+    agreement = pandas.Categorical(["Agree", None, "Disagree", "Neutral"], ["Disagree", "Neutral", "Agree"], True)
+    frame = pandas.DataFrame(
+        {"text": ["rent", None, "lake", "debt"], "group": ["a", None, "b", "a"], "view": agreement}
+    )
+    ev["Scored"] = ev.call("score", frame, ["rent"])
+    pandas.testing.assert_frame_equal(ev["Scored"].to_pandas()[list(frame)], frame)
+    assert ev.eval('summary(Scored, by="view")')["view"] == ["Disagree", "Neutral", "Agree", None]
+    pandas.testing.assert_frame_equal(
+        ev.eval('sort(Scored, by="view", k=2)').to_pandas()[list(frame)], frame.iloc[[0, 3]]
+    )
+    assert ev.call("score", pandas.Series([float("nan")] * 2), ["rent"])["score"] == [None, None]
+
+
 def test_long_tables_are_shortened_only_for_people(ev, cli):
     speech = "the rent is high " * 3000
     Path("t.csv").write_text("n,text\n" + "".join(f"{n},{speech}\n" for n in range(3)) + "9,short\n" * 300)

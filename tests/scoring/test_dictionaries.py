@@ -37,6 +37,11 @@ DICTIONARY = "%\n1\tworry\n2\tpaid work\n%\nworr*\t1\ncovid\t1\nrent\t1\t2\npay 
         (["café"], "CAFE\u0301", 1, 1),
         (["经济危机", "失业*"], "经济危机和失业", 2 / 3, 2 / 3),
         (["ありがとう"], "どうもありがとう", 1 / 4, 1 / 4),
+        (["担心"], "我们 担心 经济危机 的 工作", 1 / 10, 1 / 5),
+        (["研究生", "生命"], "研究 生命", 1 / 3, 1 / 2),
+        (["(i) like*", "(to) like"], "I like it", 1, 1 / 3),
+        (["c'est", "homme"], "C’est l'homme qui", None, 2 / 3),
+        (["économie", "emploi*"], "l'économie d’emplois", None, 1),
         (["US", "WHO"], "who is us", 0, 0),
         (["US", "WHO"], "the WHO", 1, 1 / 2),
         (["US", "WHO", "UNICEF"], "who is it", 0, 0),
@@ -46,7 +51,7 @@ DICTIONARY = "%\n1\tworry\n2\tpaid work\n%\nworr*\t1\ncovid\t1\nrent\t1\t2\npay 
     ],
 )
 def test_entries(entries, text, soft, count):
-    assert STARTER.call("score", [text], entries)["score"] == [pytest.approx(soft, abs=0.01)]
+    assert soft is None or STARTER.call("score", [text], entries)["score"] == [pytest.approx(soft, abs=0.01)]
     assert STARTER.call("score", [text], entries, method="count")["score"] == [pytest.approx(count)]
 
 
@@ -91,6 +96,46 @@ def test_entries_and_names_come_back_out(ev, suffix):
     assert saved["Grown"][:3] == saved["Same"] == ["worr*", "covid", "rent"]
     assert len(saved["Grown"]) == 5 and not any(word.startswith("worr") for word in saved["Grown"][3:])
     assert saved["paid work"] == ["rent", "pay cut*"]
+
+
+def test_a_dicx_is_counted_by_its_weights(ev):
+    Path("d.dicx").write_text("DicTerm,Tone,Plain\nhappy,2,TRUE\nhapp*,0.5,NA\nbad,-2.5,FALSE\nfed up,-1,x\n")
+    texts = ["happy happiness", "bad", "so fed up now"]
+    for source in ('read("d.dicx")', 'read("copy.dicx")'):
+        ev.eval('save(read("d.dicx"), "copy.dicx", replace=true)')
+        table = ev.eval(f'score($texts, {source}, method="count")', {"texts": texts})
+        assert (table["Tone"], table["Plain"]) == ([1.25, -2.5, -0.25], [0.5, 0, 0.25])
+    one = ev.eval('score("happy but bad, bad", read("d.dicx", column="Tone"), method="count")')
+    assert (one["score"], one["words"]) == ([-0.75], [["bad", "happy"]])
+    with pytest.raises(setlang.SetlangError, match="negative weights"):
+        ev.eval('score("bad", read("d.dicx"))')
+    with pytest.warns(setlang.SetlangWarning, match="holds no weights"):
+        ev.eval('save(read("d.dicx"), "d.dic")')
+
+
+def test_an_entry_that_follows_a_whole_category_is_left_out_aloud(ev):
+    Path("d.dic").write_text("%\n1\tliking\n%\n(53) like*\t1\nlove\t1\n")
+    with pytest.warns(setlang.SetlangWarning, match="neighbouring word"):
+        assert ev.eval('read("d.dic")') == ["love"]
+
+
+def test_a_foreign_dictionary_counts_the_texts_without_its_words():
+    texts = ["tengo miedo del futuro", "el tiempo es muy bueno hoy"]
+    assert STARTER.call("score", texts, ["miedo", "terror", "horror", "temor"], method="count")["score"] == [0.25, 0]
+
+
+def test_missing_answers_have_no_score_and_acronyms_are_english():
+    scores = STARTER.call("score", ["NA", "N/A", "Great talk: MIT, EU, UN"], ["talk"])["score"]
+    assert scores[:2] == [None, None] and scores[2] > 0
+
+
+def test_an_encoder_reads_a_wildcard_as_its_words():
+    ev, texts = setlang.Evaluator(encoder="starter"), ["I am worried", "a worm"]
+    documents = setlang.Evaluator(setlang.stores.from_texts([*texts, "the lake"], "starter"))
+    assert documents.eval("search({worr*}, k=1)").words == ["I am worried"]
+    assert documents.eval("entries({worr*})") == ["worr*"]
+    worried, worm = ev.eval("score($texts, {anxi*, worr*})", {"texts": texts})["score"]
+    assert worried > 2 * worm
 
 
 def test_a_wildcard_is_its_words_in_the_algebra(ev):

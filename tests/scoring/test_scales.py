@@ -58,3 +58,11 @@ def test_an_encoder_reads_whole_texts_and_any_word():
     table = scores(ev, texts[:3], '{"housing costs", rent}')
     assert np.argmax(table["score"]) == 2 and table["words"][2][0] == "landlord"
     assert ev.eval('score(["the rent"], {rent}, method="count")')["score"] == [0.5]
+
+
+def test_a_capital_that_opens_a_sentence_makes_no_name(ev):
+    words = ev.store.words[:3000]
+    cased = setlang.Evaluator(setlang.stores.from_array([*words, "Hope"], ev.store.vectors([*words, "smith"])))
+    texts = ["hope is all", "Hope is all", "all. Hope is", "is Hope all"]
+    plain, opening, later, name = cased.eval("score($texts, axis({hope, good}, {bad}))", {"texts": texts})["score"]
+    assert plain == opening == pytest.approx(later) and name < plain / 2

@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+GAPS = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>"])
+
 
 def text_of(value: Any) -> str:
     if isinstance(value, str):

@@ -10,10 +10,9 @@ import numpy as np
 import pyarrow as pa
 
 from setlang.escaping import unguard_cell
-from setlang.formats.tables.cell_text import text_of
+from setlang.formats.tables.cell_text import GAPS, text_of
 from setlang.formats.tables.streams import Origin
 
-_GAPS = ("", "NA", "N/A", "n/a", "NaN", "nan")
 # A leading zero or a plus sign marks an id or a telephone number, and so does a length that no float could hold.
 _WHOLE = r"-?(0|[1-9]\d{0,14})"
 _is_whole = re.compile(_WHOLE, re.ASCII).fullmatch
@@ -79,7 +78,7 @@ def inferred(cells: list[str], *, decimal_comma: bool = False) -> list[Any]:
         lambda cell: date.fromisoformat(cell) if _is_date(cell) else None,
         lambda cell: datetime.fromisoformat(cell) if _is_time(cell) else None,
     )
-    distinct = set(cells).difference(_GAPS)
+    distinct = set(cells).difference(GAPS)
     for read in readers if distinct else ():
         with suppress(ValueError):
             if all(read(cell) is not None for cell in distinct):

@@ -6,7 +6,14 @@ from typing import Any
 from setlang.errors import KindError, SetlangError, warn
 from setlang.files.guard import Replace
 from setlang.files.writing import write_text
-from setlang.formats.liwc import dictionary_rows, dictionary_text, distinctly_named, is_dictionary, read_dictionary
+from setlang.formats.liwc import (
+    dictionary_rows,
+    dictionary_text,
+    distinctly_named,
+    is_dictionary,
+    read_dictionary,
+    weights_of,
+)
 from setlang.formats.options import options_from
 from setlang.formats.tables.writing import csv_text, marked_for_excel
 from setlang.language.coercion import as_words
@@ -90,6 +97,8 @@ def _save_store(store: Store, file: Path, policy: Replace) -> None:
 
 def _file_text(value: Any, file: Path) -> str:
     suffix = file.suffix.lower()
+    if suffix != ".dicx" and _has_weights(value):
+        warn(f"a {suffix} file holds no weights, so only the entries are saved", "a .dicx keeps them")
     if suffix == ".json":
         return formatted(value, "json")
     if suffix[1:] in FORMATS:
@@ -113,6 +122,11 @@ def _file_text(value: Any, file: Path) -> str:
         "end it in .csv, .tsv, .json, .txt, .dic or .dicx",
         argument="file",
     )
+
+
+def _has_weights(value: Any) -> bool:
+    lists = (words.entries if isinstance(words, Entries) else words for _, words in _categories(value, ""))
+    return any(map(weights_of, lists))
 
 
 def _categories(value: Any, name: str) -> list[tuple[str, Any]]:

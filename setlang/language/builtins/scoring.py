@@ -14,7 +14,8 @@ from setlang.engine import word_lists
 from setlang.engine.executor import Executor
 from setlang.engine.vocabulary import distinct
 from setlang.errors import KindError, LimitError, SetlangError, counted, quoted, warn
-from setlang.formats.tables.cell_text import text_of
+from setlang.formats.liwc import weights_of
+from setlang.formats.tables.cell_text import GAPS, text_of
 from setlang.language.builtins.sets import tidy
 from setlang.language.coercion import adopt, as_words
 from setlang.language.columns import Frame, as_table
@@ -60,8 +61,9 @@ def score(session: Session, texts: Frame | list[str] | Table, S: Any, method: Me
     """Measure each text against a set, a scale from `axis`, a whole dictionary from `read`, or a list of these.
 
     A set scores the share of the text that is listed in it or is like its words, from 0 to 1. With
-    `method="count"`, only listed entries count, over all the text's words, as in LIWC. A scale scores from -1 to 1,
-    and reads negation. One measure gives `score` and the `words` behind it, and several give a column each.
+    `method="count"`, only listed entries count, by any weights that they have, over all the text's words, as in LIWC.
+    A scale scores from -1 to 1, and reads negation. One measure gives `score` and the `words` behind it, and several
+    give a column each.
 
     `known` is the share of the text that was understood. A text with under half known, and no entry in it,
     has no score. A column from `read` keeps its table's other columns.
@@ -79,7 +81,9 @@ def score(session: Session, texts: Frame | list[str] | Table, S: Any, method: Me
         raise LimitError(
             f"{len(table):,} texts by {len(named):,} measures is past the limit of {limits.SCORED_CELLS:,}"
         )
-    scored = _scored(session, list(map(text_of, table[table.text_column])), [measure for _, measure in named], method)
+    # R and spreadsheets write a missing answer as NA.
+    answers = ["" if text in GAPS else text for text in map(text_of, table[table.text_column])]
+    scored = _scored(session, answers, [measure for _, measure in named], method)
 
     is_one = isinstance(S, WordSet | Vector) or (as_words(S) is not None and not isinstance(S, Dictionary))
     names = ["score"] if is_one else [name for name, _ in named]
@@ -92,6 +96,7 @@ def score(session: Session, texts: Frame | list[str] | Table, S: Any, method: Me
     is_small = any(0 < np.fmax.reduce(np.abs(scores), initial=0) < _SMALL_SHARE for scores in scored.scores)
     result = Table(columns, bars=score_columns[0] if is_one else None, decimals=4 if is_small else 3)
     result.text_column, result.score_columns, result.labels = table.text_column, score_columns, table.labels
+    result.originals = table.originals
     return result
 
 
@@ -104,7 +109,7 @@ def _named_measures(session: Session, value: Any) -> Iterator[_Named]:
         for name, item in value.items():
             yield from ((str(name), measure) for _, measure in _named_measures(session, adopt(item, session)))
     elif (words := as_words(value)) is not None:
-        yield next(iter(words), "score"), tidy(words)
+        yield next(iter(words), "score"), words if weights_of(words) else tidy(words)
     elif isinstance(value, list):
         for item in value:
             yield from _named_measures(session, item)
@@ -139,6 +144,12 @@ def _resolved(executor: Executor, measure: WordSet | Vector | list[str], method:
     plan = measure.plan if isinstance(measure, WordSet) else plans.words(measure, measure)
     if isinstance(measure, list) and method == "count":
         return Category(plan, measure)
+    if isinstance(measure, list) and min(weights_of(measure).values(), default=0) < 0:
+        raise SetlangError(
+            "a category with negative weights holds opposites, so no word is like it as a whole",
+            'pass method="count" to add up the weights, or make a scale with axis',
+            argument="S",
+        )
     # An entry counts whether or not it has a vector, so there is nothing to complain of.
     executor.vocabulary.admit(words for words, _ in plans.word_lists(plan))
     return Category(plan, word_lists.entries(executor.vocabulary, plan))

@@ -15,6 +15,8 @@ from setlang.stores import native, shards
 from setlang.stores.feed import Feed
 from setlang.stores.opening import is_postgres
 
+_OTHER_FORMATS = (".vec", ".txt", ".csv", ".tsv", ".json", ".jsonl", ".parquet", ".feather", ".npy", ".npz")
+
 
 def add_destination_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -38,10 +40,19 @@ def destination_of(arguments: argparse.Namespace) -> Path | str:
         name = Path(tables[-1]).name if scheme_of(arguments.source) else user_path(arguments.source).absolute().stem
         return Path(name + ("-shards" if arguments.shards else native.SUFFIX))
     if (scheme := scheme_of(arguments.destination)) is None:
-        return user_path(arguments.destination)
+        return _named_as_a_store(user_path(arguments.destination))
     if not is_postgres(scheme) or arguments.shards:
         raise SetlangError(f"cannot write {'shards' if arguments.shards else 'a store'} to a {scheme}:// address")
     return str(arguments.destination)
+
+
+def _named_as_a_store(path: Path) -> Path:
+    if path.suffix.lower() in _OTHER_FORMATS and not native.is_native(path):
+        raise SetlangError(
+            f"this writes a store, which is not a {path.suffix} file",
+            f"end the name in {native.SUFFIX}; setlang export then writes word2vec text or Parquet",
+        )
+    return path
 
 
 def write(feed: Feed, destination: Path | str, arguments: argparse.Namespace) -> None:
