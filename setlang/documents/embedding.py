@@ -41,6 +41,7 @@ class Documents(NamedTuple):
     id_column: str | None = None
     # Tells their source from any other, so that an earlier store of it can be brought up to date.
     source: str | None = None
+    text_column: str | None = None
 
 
 def prefixes_for(encoder: TextEncoder, query: str | None, text: str | None) -> Prefixes:
@@ -66,7 +67,8 @@ def document_feed(
     is_whole = [len(pieces) == 1 and documents.id_column is None for pieces in cut]
     keys = [piece if whole else " ".join(piece.split()) for pieces, whole in zip(cut, is_whole) for piece in pieces]
     owners = [number for number, pieces in enumerate(cut) for _ in pieces]
-    traits = Traits(encoder.name, list(columns), documents.shown, (), (), *prefixes, id_column, documents.source)
+    traits = Traits(encoder.name, list(columns), documents.shown, (), (), *prefixes, id_column)
+    traits = traits._replace(source=documents.source, key_column=documents.text_column)
     folder = cache_folder() / "checkpoints" / documents.source if documents.source and encoder.is_slow else None
     if earlier is not None and not (earlier.traits.text_prefix == prefixes.text and reproduces(encoder, earlier)):
         earlier = None
@@ -108,7 +110,7 @@ def from_texts(
 
     `encoder` is a model's name or folder, word vectors such as "starter", or a function from texts to vectors.
     """
-    if isinstance(texts, str) or is_frame(texts) or not isinstance(texts, Iterable):
+    if isinstance(texts, str | Mapping) or is_frame(texts) or not isinstance(texts, Iterable):
         raise KindError("from_texts takes a list or a column of texts", "for a file or a folder, run setlang embed")
     cells = _cells_of(columns)
     listed = _texts_of(texts)

@@ -21,6 +21,8 @@ from setlang.stores.native import NativeStore
 from setlang.stores.opening import STARTER_NAME, is_name
 from setlang.stores.protocol import FUNCTION, Store
 from setlang.stores.starter import StarterStore
+from setlang.texts.compounds import plain_words
+from setlang.texts.splitting import split_texts
 
 
 class WordVectors(TextEncoder):
@@ -58,6 +60,11 @@ class WordVectors(TextEncoder):
         for place in np.flatnonzero(~sums.any(axis=1)).tolist():
             sums[place] = self._random(texts[place])
         return sums
+
+    def knows(self, phrase: str) -> bool:
+        with self.store.snapshot():
+            words = plain_words(split_texts([phrase]), self.store, with_emoji=True).words
+            return bool((self.store.lookup(words) >= 0).any())
 
     def _random(self, text: str) -> Floats:
         generator = np.random.default_rng(crc32(text.encode(errors="replace")))

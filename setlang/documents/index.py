@@ -81,7 +81,4 @@ class DocumentIndex:
     @cached_property
     def documents(self) -> Rows | None:
         """The number of each row's document, unless every row is one."""
-        if (column := self._store.traits.id_column) is None:
-            return None
-        cells = self._store.derived(StoreColumns).cells(column)
-        return cells.numbers if len(cells.distinct) < len(self.rows) else None
+        return self._store.derived(StoreColumns).documents

@@ -8,18 +8,19 @@ import numpy as np
 from cachetools import LRUCache
 
 from setlang.algebra.arrays import Floats, unit_rows
+from setlang.documents import llamaindex
 from setlang.documents.encoders import encoder_from
 from setlang.documents.remembering import recalled_vectors, remember_vectors
 from setlang.documents.text_encoder import TextEncoder
 from setlang.errors import SetlangError
 from setlang.files.paths import digest
 from setlang.stores.protocol import FUNCTION, Store
+from setlang.stores.text_keys import is_text, spread_rows
 
 # The least cosine of a row with its text's vector made again. Another program may have added a title to the
 # text, and a derived store's rows have been changed.
 OWN_ROWS, OTHERS_ROWS = 0.99, 0.6
-_ROWS_CONSIDERED, _ROWS_TRIED = 64, 4
-_WORDS_IN_TEXT = 3
+_ROWS_TRIED = 4
 _PHRASES_IN_MEMORY, _PHRASES_IN_QUERY = 10_000, 200
 
 
@@ -29,15 +30,16 @@ def reproduces(encoder: TextEncoder, store: Store) -> bool:
         return False
     is_own = store.traits.encoder is not None
     with store.snapshot():
-        rows = store.rows_at(np.linspace(0, len(store) - 1, min(len(store), _ROWS_CONSIDERED)).astype(np.int64))
+        rows = spread_rows(store)
         keys = store.keys_at(rows)
-        texts = [place for place, key in enumerate(keys) if is_own or len(key.split()) >= _WORDS_IN_TEXT]
+        texts = [place for place, key in enumerate(keys) if is_own or is_text(key)]
         # The shortest are the quickest, and no program has cut them short.
         tried = sorted(texts, key=lambda place: len(keys[place]))[:_ROWS_TRIED]
         stored = unit_rows(store.vectors_at(rows[tried]))
-    made = encoder.embed([keys[place] for place in tried], store.traits.text_prefix if is_own else None)
+        versions = [[keys[place] for place in tried], llamaindex.as_embedded(store, rows[tried])]
+    made = (encoder.embed(texts, store.traits.text_prefix if is_own else None) for texts in versions if texts)
     least = OWN_ROWS if is_own and not store.traits.space else OTHERS_ROWS
-    return not tried or bool(np.median(np.vecdot(made, stored)) >= least)
+    return not tried or any(np.median(np.vecdot(vectors, stored)) >= least for vectors in made)
 
 
 class PhraseVectors:
@@ -60,6 +62,7 @@ class PhraseVectors:
             is_other = made_by not in (None, self.encoder.name)
             raise SetlangError(
                 f"{self.encoder.name} does not give the vectors that are in {store.name}, so it cannot embed a query",
+                f"it gives {self.encoder.dim} dimensions, and they have {store.dim}" * (self.encoder.dim != store.dim),
                 f"they were made by {made_by}: leave out the encoder to use that" if is_other else "",
                 "name the model that made them with --encoder or encoder=, or run setlang embed again with --force",
             )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from setlang import limits
 from setlang.algebra.arrays import Floats, Rows, directions_of, unit_rows
 from setlang.documents.index import DocumentIndex
+from setlang.documents.phrases import PhraseVectors
 from setlang.engine.executor import Executor
 from setlang.engine.vocabulary import distinct
 from setlang.errors import LimitError
@@ -75,6 +76,14 @@ class Search:
             meanings = index.standard_scores(asked + FEEDBACK_WEIGHT * feedback)
         for words, meaning, scores, bonus in zip(directions, meanings, keywords, bonuses):
             self.evidence[words] = Evidence(meaning, scores, meaning + bonus)
+
+    def unknown_phrases(self) -> list[str]:
+        """Those that neither the encoder nor any document has a word of, in lists that found no keyword."""
+        if not isinstance(embed := self._executor.embed, PhraseVectors):
+            return []
+        lists = [words for words, evidence in self.evidence.items() if not evidence.keywords.any()]
+        phrases = self._executor.vocabulary.members(lists).words if lists else []
+        return [phrase for phrase in phrases if not embed.encoder.knows(phrase)]
 
     def _direction(self, words: Words) -> Floats | None:
         vocabulary, embed = self._executor.vocabulary, self._executor.embed

@@ -41,6 +41,10 @@ class TextEncoder(ABC):
         """What differs if its files have changed, had without loading it."""
         return []
 
+    def knows(self, phrase: str) -> bool:
+        """Whether its vector for the phrase means anything."""
+        return True
+
     def embed(self, texts: Sequence[str], prefix: str | None = None, *, are_queries: bool = False) -> Floats:
         """One unit vector for each text. The prefix is by default the encoder's own."""
         if prefix is None:

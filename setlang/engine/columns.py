@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from setlang.algebra.arrays import Floats, Rows
 from setlang.engine.cells import fields_in, items_in, numbers_in
-from setlang.engine.dates import moments_in
+from setlang.engine.dates import ambiguous_in, moments_in
 from setlang.errors import SetlangError, did_you_mean, quoted
 from setlang.formats.tables.cell_text import text_of
 from setlang.stores.protocol import Store, fold
@@ -59,6 +59,10 @@ class Cells:
     def floats(self) -> Floats:
         """NaN for an item that is no number."""
         return np.array([np.nan if number is None else float(number) for number in self.exact_numbers])
+
+    @cached_property
+    def ambiguous_dates(self) -> list[str]:
+        return ambiguous_in(self.items)
 
     @cached_property
     def local_moments(self) -> NDArray[np.str_]:
@@ -124,12 +128,20 @@ class StoreColumns(NamedColumns):
         self._store = store
 
     def _field(self, name: str) -> Cells:
-        is_key = name.casefold() in ("text", "word")
+        is_key = name.casefold() in ("text", "word", (self._store.traits.key_column or "word").casefold())
         return Cells(*numbered(self._store.words)) if is_key else super()._field(name)
 
     @property
     def rows(self) -> Rows:
         return self._store.rows_at(np.arange(len(self._store)))
+
+    @cached_property
+    def documents(self) -> Rows | None:
+        """The number of each row's document, unless every row is one."""
+        if (column := self._store.traits.id_column) is None:
+            return None
+        cells = self.cells(column)
+        return cells.numbers if len(cells.distinct) < len(cells.numbers) else None
 
     def at(self, name: str, rows: Rows) -> list[str]:
         """A few rows' cells. A column of the store's own is not read whole for them."""

@@ -11,7 +11,7 @@ _MONTH = re.compile(r"(\d{4})[-/](0?[1-9]|1[0-2])")
 _DAY = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(.*)")
 _YEAR_LAST = re.compile(r"\s*(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)\b", re.ASCII)
 _names_a_month = re.compile(
-    r"(?=.*\b\d{4}\b).*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.IGNORECASE
+    r"(?=.*\b\d{4}\b|\d\d?-[a-z]{3}-\d\d\b).*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.IGNORECASE
 ).match
 _LONGEST_DATE = 50
 _MONTHS = 12
@@ -23,8 +23,9 @@ def moment_in(text: str, *, in_utc: bool = False) -> str | None:
     if month := _MONTH.fullmatch(text):
         return f"{month[1]}-{month[2]:0>2}"
     if day := _DAY.fullmatch(text):
+        time = re.sub(r" ?(UTC|GMT)$", "Z", day[4])
         with suppress(ValueError, OverflowError):
-            moment = datetime.fromisoformat(f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{day[4]}")
+            moment = datetime.fromisoformat(f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{time}")
             moment = (moment.astimezone(UTC) if in_utc and moment.tzinfo else moment).replace(tzinfo=None)
             return moment.isoformat() if day[4] else moment.date().isoformat()
     return None
@@ -36,15 +37,23 @@ def moments_in(cells: Sequence[str], *, in_utc: bool = False) -> list[str | None
     return [moment_in(_with_year_first(cell, day_first), in_utc=in_utc) for cell in cells]
 
 
+def ambiguous_in(cells: Sequence[str]) -> list[str]:
+    """The dates with the year last, if the cells do not show how to read them."""
+    return list(filter(has_year_last, cells)) if _is_day_first(cells) is None else []
+
+
 def _is_day_first(cells: Sequence[str]) -> bool | None:
     """None if the cells leave it open, or disagree."""
-    dates = list(filter(None, map(_YEAR_LAST.match, cells)))
+    # A cell such as 99/99/9999 is no date either way.
+    dates = [date for date in map(_YEAR_LAST.match, cells) if date and min(int(date[1]), int(date[3])) <= _MONTHS]
     day_first, month_first = (any(int(date[place]) > _MONTHS for date in dates) for place in (1, 3))
     if month_first:
         return None if day_first else False
-    # Where dates are written with points, the day comes first. But 24/01/31 could begin with the year.
-    is_shown = (day_first or all(date[2] == "." for date in dates)) and all(len(date[4]) == 4 for date in dates)
-    return is_shown or None
+    # 24/01/31 could begin with the year, but days vary more than years do.
+    firsts, lasts = ({date[place] for date in dates} for place in (1, 4))
+    ends_with_year = any(len(last) == 4 for last in lasts) or len(firsts) > len(lasts) or not dates
+    # Where dates are written with points, the day comes first.
+    return (ends_with_year and (day_first or all(date[2] == "." for date in dates))) or None
 
 
 def _with_year_first(cell: str, day_first: bool | None) -> str:
@@ -54,7 +63,12 @@ def _with_year_first(cell: str, day_first: bool | None) -> str:
 
     with suppress(ValueError, OverflowError):
         # The default fills in the day of a bare month. A zone that has only a name is dropped.
-        moment = parser.parse(cell, default=datetime(2000, 1, 1), dayfirst=day_first, tzinfos=lambda _, offset: offset)
+        moment = parser.parse(
+            cell,
+            default=datetime(2000, 1, 1),
+            dayfirst=day_first or not has_year_last(cell),
+            tzinfos=lambda _, offset: offset,
+        )
         return moment.isoformat()
     return cell
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from setlang.algebra.arrays import Floats
+from setlang.algebra.arrays import Floats, Rows
 from setlang.engine.cells import number_in
 from setlang.engine.columns import Cells
 from setlang.engine.dates import has_year_last, has_zone, moment_in, not_dates
@@ -32,11 +32,18 @@ class Condition:
     high: Bound | None = None
     part: str | None = None
 
+    @property
+    def _asks_for_dates(self) -> bool:
+        values = (self.low, self.high, *(self.choices or ()))
+        return any(isinstance(value, str) and moment_in(value) for value in values)
+
     def mask(self, cells: Cells) -> Mask:
         passes = np.ones(len(cells.items), bool)
         if self.part is not None:
             part = fold(self.part)
             passes &= np.array([part in fold(item) for item in cells.items], bool)
+        if self._asks_for_dates and cells.ambiguous_dates:
+            raise not_dates(self.column, cells.ambiguous_dates)
         if self.choices is not None:
             passes &= _are_chosen(cells, self.choices)
         unreadable = np.zeros(len(passes), bool)
@@ -60,6 +67,8 @@ def _are_chosen(cells: Cells, choices: Sequence[Bound | bool]) -> Mask:
     chosen = np.fromiter(map({*map(fold, strings), *truths}.__contains__, cells.texts), bool, len(cells.items))
     for moment in filter(moment_in, strings):
         chosen |= _sides(cells, moment) == 0
+    if (years := list(filter(_is_year, map(str, choices)))) and np.isnan(cells.floats).any():
+        chosen |= np.isin(cells.local_moments.astype("U4"), years)
 
     numbers = {number_in(str(one)) for one in choices if not isinstance(one, str | bool) or "," in str(one)}
     if any_numbers := numbers.union(map(number_in, strings)) - {None}:
@@ -73,8 +82,7 @@ def _sides(cells: Cells, bound: str) -> Floats:
     """-1, 0 or 1 as each item is before, at or after the bound, by the bound's type. NaN for one of another type."""
     number, in_utc = number_in(bound), has_zone(bound)
     sides = np.full(len(cells.items), np.nan) if number is None else _order(cells.floats, float(number))
-    is_year = len(bound) == 4 and bound.isdecimal()
-    if (period := moment_in(bound, in_utc=in_utc) or (is_year and bound)) and np.isnan(sides).any():
+    if (period := moment_in(bound, in_utc=in_utc) or (_is_year(bound) and bound)) and np.isnan(sides).any():
         # Any moment within a year, a month or a day is at it.
         moments = (cells.utc_moments if in_utc else cells.local_moments).astype(f"U{len(period)}")
         return np.where(moments == "", sides, _order(moments, period))
@@ -84,6 +92,10 @@ def _sides(cells: Cells, bound: str) -> Floats:
         hint = 'write the year first: "2024-01-31" or "2024-01"'
         raise SetlangError(f'"{bound}" is not a date, as the cells are', hint)
     return np.where(cells.texts == "", np.nan, _order(cells.texts, fold(bound)))
+
+
+def _is_year(text: str) -> bool:
+    return len(text) == 4 and text.isdecimal()
 
 
 def _order(values: NDArray[Any], bound: str | float) -> Floats:
@@ -99,10 +111,16 @@ class Combined:
 Test = Condition | Combined
 
 
-def passing(test: Test, cells_of: Callable[[str], Cells]) -> Mask:
+def passing(test: Test, cells_of: Callable[[str], Cells], documents: Rows | None = None) -> Mask:
+    """If the rows are passages of `documents`, a condition holds for all of a document's if it does for one."""
+
+    def meeting(condition: Condition) -> Mask:
+        mask = condition.mask(cells_of(condition.column))
+        return mask if documents is None else np.isin(documents, documents[mask], kind="table")
+
     def recipe(part: Test) -> Recipe[Test, Mask]:
         if isinstance(part, Condition):
-            return [], lambda _: part.mask(cells_of(part.column))
+            return [], lambda _: meeting(part)
         return part.operands, lambda masks: _combined(part.operator, masks)
 
     return solve(test, recipe)

@@ -16,6 +16,7 @@ from setlang.parallel import slices
 from setlang.plans.plan import Plan, Words, word_lists
 from setlang.stores.protocol import Store
 from setlang.stores.starter import frequent_words
+from setlang.stores.text_keys import holds_texts
 from setlang.texts.wildcards import WordIndex, is_wildcard
 
 # A longer text is a sentence, whose mean says little.
@@ -142,6 +143,8 @@ class Vocabulary:
         error = self.store.unknown(words)
         if self.has_encoder:
             error.hints[-1] = 'documents are known by their texts; for ids or paths, write where("id", [...])'
+        elif holds_texts(self.store):
+            error.hints[-1] = "its rows are texts, so name the model that embedded them with --encoder or encoder="
         elif any(word[:1] in "'‘“" for word in words if word):
             error.hints.append('a word needs no quotes in braces, and a phrase takes straight double ones: "new york"')
         elif any("," in word for word in words):

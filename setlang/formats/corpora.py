@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from setlang.errors import SetlangError
+from setlang.errors import SetlangError, warn
 from setlang.files.paths import explained
 from setlang.formats.decoding import open_as_text
 from setlang.formats.entries import is_clutter
@@ -12,27 +12,54 @@ from setlang.formats.remarks import Remarks
 from setlang.formats.tables.columns import Columns
 from setlang.formats.tables.reading import open_table, user_file
 
-_TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".mdx", ".rst")
+_MARKUP_SUFFIXES = (".md", ".markdown", ".mdx", ".rst")
+_TEXT_SUFFIXES = (".txt", ".text", *_MARKUP_SUFFIXES)
+# Other people's packages, whose manuals would drown a project's own.
+_INSTALLED = frozenset(["node_modules", "site-packages"])
 _ROWS_AT_ONCE = 2000
 
 
-def documents_in(folder: Path, options: Options) -> Iterator[tuple[str, str]]:
-    """Each text file's path within the folder, and its text."""
-    options.allow(f"the folder {folder}", "encoding")
+def is_markup(path: Path) -> bool:
+    return path.suffix.lower() in _MARKUP_SUFFIXES
+
+
+def documents_in(source: Path, options: Options) -> Iterator[tuple[str, str]]:
+    """The name and text of a file, or of each text file within a folder. One that cannot be read stops no other."""
+    options.allow(f"the text files of {source}", "encoding")
+    remarks, failures = Remarks(), []
+    folder, names = (source, _text_files(source, remarks)) if source.is_dir() else (source.parent, [Path(source.name)])
+    remarks.warn(source)
+    for name in names:
+        try:
+            with user_file(folder / name, options) as entry, open_as_text(entry) as stream:
+                text = stream.read()
+        except SetlangError as error:
+            failures.append(error)
+        else:
+            yield name.as_posix(), text.replace("\r\n", "\n")
+    if len(failures) == len(names):
+        raise failures[0]
+    for failure in failures:
+        warn(f"left out a file, since {failure.message}")
+
+
+def _text_files(folder: Path, remarks: Remarks) -> list[Path]:
     with explained("read", folder):
-        names = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
-    names = [name for name in names if not is_clutter(name.parts)]
-    texts = [name for name in names if name.suffix.lower() in _TEXT_SUFFIXES]
+        paths = [path for path in sorted(folder.rglob("*")) if not is_clutter(path.relative_to(folder).parts)]
+    texts = []
+    for path in paths:
+        name = path.relative_to(folder)
+        if not _INSTALLED.isdisjoint(name.parent.parts):
+            continue
+        if name.name in _INSTALLED or (path.is_symlink() and path.is_dir()):
+            remarks.add("left out installed packages and links to folders", str(name))
+        elif path.is_file() and name.suffix.lower() in _TEXT_SUFFIXES:
+            texts.append(name)
+        elif path.is_file():
+            remarks.add("left out files that are not text or Markdown", str(name))
     if not texts:
         raise SetlangError(f"{folder} has no .txt or .md files", "for a table, name the file itself")
-    remarks = Remarks()
-    if others := sorted(set(names).difference(texts)):
-        remarks.add("left out files that are not text or Markdown", *map(str, others))
-    remarks.warn(folder)
-    for name in texts:
-        with user_file(folder / name, options) as entry, open_as_text(entry) as stream:
-            text = stream.read()
-        yield name.as_posix(), text.replace("\r\n", "\n")
+    return texts
 
 
 def texts_in(source: Path, column: str | int | None, options: Options) -> Iterator[str]:

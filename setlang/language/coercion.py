@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from setlang.errors import LimitError
-from setlang.formats.tables.cell_text import text_of
+from setlang.formats.tables.cell_text import is_missing, text_of
 from setlang.formats.tables.streams import is_frame
 from setlang.language.bounds import LIST_DEPTH, finite
 from setlang.language.columns import Frame, Labelled
@@ -48,10 +48,10 @@ def adopt(value: Any, session: Session, depth: int = 0) -> Any:
     if hasattr(value, "__fspath__"):
         return str(value)
     if isinstance(value, bytes) or not isinstance(value, Iterable):
-        return None if _is_missing(value) else value
+        return None if is_missing(value) else value
     if type(value).__name__ == "Series" and hasattr(value, "index"):
         cells = list(value)
-        cells = [None] * len(cells) if all(map(_is_missing, cells)) else adopt(cells, session, depth)
+        cells = [None] * len(cells) if all(map(is_missing, cells)) else adopt(cells, session, depth)
         # A column of answers can have a number among its texts, or nothing at all.
         is_text = any(isinstance(cell, str) for cell in cells) or all(cell is None for cell in cells)
         series = Labelled(map(text_of, cells) if is_text else cells)
@@ -64,9 +64,4 @@ def adopt(value: Any, session: Session, depth: int = 0) -> Any:
     items = sorted(value, key=str) if isinstance(value, set | frozenset) else list(value)
     if (kinds := set(map(type, items))) <= {str}:
         return items
-    return ["" if str in kinds and _is_missing(item) else adopt(item, session, depth + 1) for item in items]
-
-
-def _is_missing(value: object) -> bool:
-    """How Python and pandas write a gap among texts."""
-    return value is None or type(value).__name__ == "NAType" or (isinstance(value, float) and value != value)
+    return ["" if str in kinds and is_missing(item) else adopt(item, session, depth + 1) for item in items]

@@ -34,7 +34,7 @@ class Filter(Value):
 
     def rows_in(self, store: Store) -> Rows:
         columns = store.derived(StoreColumns)
-        return columns.rows[passing(self.test, columns.cells)]
+        return columns.rows[passing(self.test, columns.cells, columns.documents)]
 
     def unmet_choices(self, store: Store) -> list[str]:
         """Those of a short list of values, such as ids, that no row has."""

@@ -21,6 +21,7 @@ from setlang.plans.plan import Plan
 from setlang.stores import Store
 from setlang.stores.spaces import Space
 from setlang.stores.starter import StarterStore
+from setlang.stores.text_keys import holds_texts
 
 # The executor of each session that is reading another store than its own.
 _borrowed: ContextVar[Mapping["Session", Executor]] = ContextVar("borrowed", default=MappingProxyType({}))
@@ -115,7 +116,7 @@ class Session:
     def _executor_for(self, store: Store) -> Executor:
         chosen = self._encoder
         is_of_words = store.traits.encoder is None and (
-            chosen is None or isinstance(store, StarterStore) or chosen.dim != store.dim
+            chosen is None or isinstance(store, StarterStore) or (chosen.dim != store.dim and not holds_texts(store))
         )
         return Executor(store, None if is_of_words else PhraseVectors(store, chosen))
 

@@ -50,6 +50,8 @@ class Traits(NamedTuple):
     id_column: str | None = None
     # A digest of where the documents came from.
     source: str | None = None
+    # What the column of the keys was called there.
+    key_column: str | None = None
 
     @classmethod
     def from_dict(cls, given: Mapping[str, Any]) -> "Traits":

@@ -126,6 +126,50 @@ def test_embedding_again_does_only_what_is_new(cli, embedded):
     assert "already exists" in cli("embed", "other.txt", "--encoder", "starter", "-o", "notes.setv")[2]
 
 
+def test_a_filter_judges_a_whole_document():
+    texts = ["A winter jacket. " + "It is warm and dry. " * 40 + "Confidential draft.", "A summer jacket."]
+    ev = setlang.Evaluator(setlang.stores.from_texts(texts, "starter", {"id": ["long", "short"]}))
+    secret, winter = 'where("text", contains="confidential")', 'where("text", contains="winter")'
+    assert ev.eval(f"search({{jacket}}, among=~{secret})")["id"] == ["short"]
+    assert ev.eval(f"search({{jacket}}, among={secret} & {winter})")["id"] == ["long"]
+
+
+def test_a_folder_says_what_it_leaves_out(cli):
+    for name, text in {"a.md": "# Bread\n\nBake it.", "b.txt": "log\0\0 line", "node_modules/x/c.md": "theirs"}.items():
+        Path("notes", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("notes", name).write_text(text)
+    status, _, errors = cli("embed", "notes", "--encoder", "starter")
+    assert status == 0 and "b.txt is not text" in errors and "node_modules" in errors
+    assert cli("embed", "notes/a.md", "--encoder", "starter")[0] == 0
+    assert setlang.stores.open("notes.setv").words == setlang.stores.open("a.setv").words == ["# Bread Bake it."]
+
+
+def test_a_store_moves_with_its_source(cli, monkeypatch):
+    Path("old").mkdir()
+    Path("old/items.csv").write_text("title,about\nred coat,warm\nbig dog,loud\n")
+    assert cli("embed", "old/items.csv", "--column", "title", "--encoder", "starter", "-o", "old/items.setv")[0] == 0
+    monkeypatch.chdir(Path("old").rename("new"))
+    assert cli("embed", "items.csv", "--column", "title")[0] == 0
+    assert "has another source or column" in cli("embed", "items.csv", "--column", "about")[2]
+    assert setlang.Evaluator("items.setv").eval('search({pet}, among=where("title", contains="red"))').words == [
+        "red coat"
+    ]
+
+
+def test_a_phrase_that_nothing_knows_is_named(documents):
+    with pytest.warns(setlang.SetlangWarning, match='knows "qwzzxv"'):
+        documents.eval("search({qwzzxv} | {guitar})")
+
+
+def test_another_programs_texts_ask_for_their_encoder():
+    texts = ["we baked some bread", "the violin needs strings"]
+    store = setlang.stores.from_array(texts, np.eye(2))
+    with pytest.raises(setlang.SetlangError, match="name the model that embedded them"):
+        setlang.Evaluator(store).eval("search({music})")
+    with pytest.raises(setlang.SetlangError, match="300 dimensions, and they have 2"):
+        setlang.Evaluator(store, encoder="starter").eval("search({music})")
+
+
 def test_shards_rank_as_a_file_does(documents, cli, monkeypatch):
     monkeypatch.setattr("setlang.documents.keywords._CHARACTERS_WORTH_KEEPING", 0)
     setlang.Evaluator().call("save", documents.store, "d.setv")

@@ -65,6 +65,9 @@ def kept(cells, condition):
         ["2,500", "45.25", "1,200.5"],
         ["1.002.500", "45", "1.200"],
         ["2500", "1,200", "1200,5"],
+        ["$1,200", "1,5", "$2,500"],
+        ["1.299 €", "950 €", "2.500 €"],
+        ["1500 USD", "-$3000", "EUR 1,200.50"],
         ["\uff12\uff15\uff10\uff10", "\u22121500", "1200"],
     ],
 )
@@ -74,6 +77,10 @@ def test_a_column_shows_how_its_numbers_are_written(cells):
 
 DATES = [
     ["02/03/2024", "15/12/2023", "1/2/2024 9:05"],
+    ["02/03/24", "15/12/23", "1/2/24"],
+    ["02/03/2024", "15/12/2023", "1/2/24"],
+    ["02-Mar-24", "15-Dec-23", "1-Feb-24"],
+    ["2024-03-02 10:00 UTC", "15/12/2023", "2024-02-01"],
     ["3/2/24", "12/15/23", "2/1/24 2:30 PM"],
     ["02.03.2024", "05.12.2023", "01.02.2024"],
     ["2 Mar 2024", "December 15, 2023", "Thu Feb 01 09:05:00 +0000 2024"],
@@ -83,6 +90,7 @@ DATES = [
 @pytest.mark.parametrize("cells", DATES)
 def test_a_column_shows_how_its_dates_are_written(cells, ev):
     assert (kept(cells, 'min="2024-03"'), kept(cells, '"2024-02-01"'), kept(cells, "max=2023")) == ("a", "c", "b")
+    assert kept(cells, "2024") == "ac"
     ev["T"], in_order = setlang.Table({"day": cells, "score": [3, 1, 2]}), [cells[1], cells[2], cells[0]]
     assert ev.eval('sort(T, by="day", descending=false)')["day"] == in_order
     assert ev.eval('summary(T, by="day", of="score")')["day"] == in_order
@@ -94,6 +102,21 @@ def test_dates_that_could_be_read_two_ways_are_an_error(cells, ev):
         ev["T"] = setlang.Table({"day": cells})
         with pytest.raises(setlang.SetlangError, match="which part of its dates is the day"):
             ev.eval(source)
+
+
+@pytest.mark.parametrize("condition", ['min="2024-02"', '"2024-02-01"'])
+def test_one_plain_date_does_not_hide_that_the_others_are_ambiguous(condition):
+    with pytest.raises(setlang.SetlangError, match="which part of its dates is the day"):
+        kept(["01/02/2024", "05/06/2024", "2024-12-01"], condition)
+
+
+def test_one_cell_does_not_shrink_the_others_unremarked():
+    with pytest.warns(setlang.SetlangWarning, match='"1,200", "2,500" for a decimal point'):
+        assert kept(["1,200", "2,500", "950", "1,2"], "max=20") == "abd"
+
+
+def test_tuples_and_sets_are_lists():
+    assert kept([("wool", "silk"), {"wool"}, ("silk",)], '"wool"') == "ab"
 
 
 def test_numbers_are_in_no_range_of_dates():

@@ -266,6 +266,37 @@ def test_llamaindexs_table_and_columns_of_other_types(sql):
         assert ev.eval(f'search({{"music"}}, among={source})').words == NOTES[1:2]
 
 
+def test_llamaindexs_rows_were_embedded_under_their_metadata(sql):
+    sql("CREATE TABLE t.data_notes (id bigserial PRIMARY KEY, text varchar, metadata_ jsonb, embedding vector(300))")
+    path = "/archive/zoology/chemistry/volcano/parliament/football/submarine/algebra/glacier/cathedral/vaccine/orbit"
+    node = {"metadata": {"file_path": path, "file_size": 9}, "excluded_embed_metadata_keys": ["file_size"]}
+    for text in NOTES:
+        embedded = f"file_path: {path}\n\n{text}"
+        vector = str(stores.from_texts([embedded], "starter").vectors([embedded])[0].tolist())
+        metadata = json.dumps({"_node_content": json.dumps(node)})
+        sql("INSERT INTO t.data_notes VALUES (DEFAULT, %s, %s, %s)", [text, metadata, vector])
+    assert (
+        setlang.Evaluator(f"{URL}?table=t.data_notes", encoder="starter").eval("search({music})").words[0] == NOTES[0]
+    )
+
+
+def test_embedding_again_keeps_what_was_added_to_the_table(cli, sql):
+    embed = "embed", "items.csv", "--column", "title", "--encoder", "starter", "-o", f"{URL}?table=t.items"
+    Path("items.csv").write_text("id,title\n1,red coat\n2,big dog\n")
+    cli(*embed)
+    sql("CREATE INDEX mine ON t.items (id)")
+    sql("ALTER TABLE t.items ENABLE ROW LEVEL SECURITY")
+    Path("items.csv").write_text("id,title,price\n2,big dog,5\n3,small cat,4\n")
+    assert cli(*embed)[0] == 0
+    assert sql("SELECT word, price FROM t.items").fetchall() == [("big dog", "5"), ("small cat", "4")]
+    secured = "SELECT relrowsecurity, to_regclass('t.mine') IS NOT NULL FROM pg_class WHERE oid = 't.items'::regclass"
+    assert sql(secured).fetchall() == [(True, True)]
+    sql("ALTER TABLE t.items ADD COLUMN note text DEFAULT 'kept'")
+    assert 'would lose them: "note"' in cli(*embed)[2]
+    assert sql("SELECT DISTINCT note FROM t.items").fetchall() == [("kept",)]
+    assert cli(*embed, "--force")[0] == 0
+
+
 def test_documents_rank_as_in_a_file_and_are_brought_up_to_date(cli):
     url, query = f"{URL}?table=t.notes", 'search({"dinner"} | {"yeast"})'
     for destination in (url, url, "notes.setv"):

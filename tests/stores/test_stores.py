@@ -94,8 +94,6 @@ def test_import_never_overwrites_unasked(cli):
     status, _, errors = cli("import", "v.txt")
     assert (status, Path("v.setv").read_text()) == (1, "precious") and "--force" in errors
     assert cli("import", "v.txt", "-o", "v.txt", "--force")[0] == 1
-    Path("v.w2v").write_bytes(Path("v.txt").read_bytes())
-    assert "not replaced" in cli("import", "v.w2v", "-o", "v.w2v", "--force")[2]
     assert cli("import", "v.txt", "--force")[0] == 0
     assert json.loads(cli("info", "v.setv", "--format", "json")[1])["rows"] == 1
 

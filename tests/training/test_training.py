@@ -54,11 +54,6 @@ def test_emoji_and_words_that_a_segmenter_has_spaced_are_learnt():
     assert {"😢", "经济危机"} <= set(learnt.words) and "危" not in learnt
 
 
-def test_the_corpus_is_not_replaced(cli):
-    Path("corpus").write_text("so sad today\n")
-    assert "not replaced" in cli("train", "corpus", "--vectors", "starter", "-o", "corpus", "--force")[2]
-
-
 def test_a_store_is_not_written_under_the_name_of_another_format(cli):
     Path("texts.txt").write_text("so sad today\n")
     assert "not a .vec file" in cli("train", "texts.txt", "--vectors", "starter", "-o", "more.vec")[2]
@@ -84,6 +79,7 @@ def test_a_folder_gives_what_a_table_does(cli, monkeypatch):
         ("?! ...", ["--vectors", "starter"], "has no words"),
         ("zq zq zq zq zq", ["--vectors", "starter"], "no word of the corpus"),
         ("a b", ["--vectors", "starter", "--epochs", 3], "only to new vectors"),
+        ("a b", ["--vectors", "starter", "-o", "t.txt", "--force"], "not replaced"),
     ],
 )
 def test_bad_corpora(cli, text, options, message):

@@ -12,7 +12,7 @@ from setlang.engine.columns import StoreColumns
 from setlang.engine.executor import Executor
 from setlang.engine.top_words import NO_WORDS, Query, top_words
 from setlang.engine.vocabulary import Members
-from setlang.errors import warn
+from setlang.errors import quoted, warn
 from setlang.language.bounds import check_rankings
 from setlang.language.builtins.sets import tidy
 from setlang.language.filters import Filter
@@ -107,7 +107,10 @@ def search(
     """
     with session.reading() as executor:
         store = executor.store
-        hits = Search(executor, S.plan).best(k, _candidates(executor, among))
+        found = Search(executor, S.plan)
+        hits = found.best(k, _candidates(executor, among))
+        if unknown := found.unknown_phrases():
+            warn(f"neither the encoder nor any document knows {quoted(unknown)}, so what matches it does so by chance")
         shown = [*id_columns(store)[:1], *(store.traits.shown if show is None else show)]
         return _presented(store, hits, shown, executor.vocabulary.notes_on(executor.vocabulary.seeds(S.plan)))
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs
 
 from setlang.errors import SetlangError, counted
 from setlang.extras import require
-from setlang.files.guard import Replace
+from setlang.files.guard import Replace, check_file
 from setlang.files.paths import user_path
 from setlang.passwords import scheme_of, without_passwords
 from setlang.shell.arguments import positive
@@ -40,29 +40,28 @@ def destination_of(arguments: argparse.Namespace) -> Path | str:
         name = Path(tables[-1]).name if scheme_of(arguments.source) else user_path(arguments.source).absolute().stem
         return Path(name + ("-shards" if arguments.shards else native.SUFFIX))
     if (scheme := scheme_of(arguments.destination)) is None:
-        return _named_as_a_store(user_path(arguments.destination))
+        return user_path(arguments.destination)
     if not is_postgres(scheme) or arguments.shards:
         raise SetlangError(f"cannot write {'shards' if arguments.shards else 'a store'} to a {scheme}:// address")
     return str(arguments.destination)
 
 
-def _named_as_a_store(path: Path) -> Path:
-    if path.suffix.lower() in _OTHER_FORMATS and not native.is_native(path):
-        raise SetlangError(
-            f"this writes a store, which is not a {path.suffix} file",
-            f"end the name in {native.SUFFIX}; setlang export then writes word2vec text or Parquet",
-        )
-    return path
-
-
-def write(feed: Feed, destination: Path | str, arguments: argparse.Namespace) -> None:
+def write(feed: Feed, destination: Path | str, arguments: argparse.Namespace, *, is_update: bool = False) -> None:
+    """An update of a store by its own source needs no --force."""
+    replace = Replace.OUTPUTS if is_update else replacing(arguments)
     if isinstance(destination, str):
         require("postgres")
         from setlang.stores.postgres import loading
 
-        loading.write(feed, destination, replacing(arguments))
+        loading.write(feed, destination, replace, in_place=is_update and not arguments.force)
     elif arguments.shards:
-        shards.write(feed, destination, arguments.shards, replacing(arguments))
+        shards.write(feed, destination, arguments.shards, replace)
+    elif destination.suffix.lower() in _OTHER_FORMATS and not native.is_native(destination):
+        check_file(destination, replace)
+        raise SetlangError(
+            f"this writes a store, which is not a {destination.suffix} file",
+            f"end the name in {native.SUFFIX}; setlang export then writes word2vec text or Parquet",
+        )
     else:
-        native.write(feed, destination, replacing(arguments))
+        native.write(feed, destination, replace)
     tell("note", f"wrote {counted(feed.count, 'vector')} to {without_passwords(str(destination))}")

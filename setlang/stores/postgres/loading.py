@@ -3,19 +3,21 @@
 import json
 import os
 from itertools import chain
+from typing import Any
 
 import numpy as np
-from psycopg import sql
+from psycopg import Connection, sql
 
 from setlang.errors import StoreError, quoted
 from setlang.files.guard import Replace, check_table
 from setlang.stores.feed import Feed
 from setlang.stores.postgres import wire
 from setlang.stores.postgres.address import FIND_PGVECTOR, Address, as_stored
-from setlang.stores.postgres.schema import ALIASES
+from setlang.stores.postgres.schema import ALIASES, column_names
 
 
-def write(feed: Feed, url: str, replace: Replace = Replace.NOTHING) -> None:
+def write(feed: Feed, url: str, replace: Replace = Replace.NOTHING, *, in_place: bool = False) -> None:
+    """`in_place` replaces only the rows, so that the table keeps its indexes, grants and policies."""
     address = Address(url)
     batches = iter(feed)
     first = next(batches)
@@ -35,7 +37,7 @@ def write(feed: Feed, url: str, replace: Replace = Replace.NOTHING) -> None:
     columns |= dict.fromkeys(traits.columns, "text")
     # Loading under another name keeps the old table readable meanwhile.
     *schema_name, name = address.choices["table"].split(".", 1)
-    names = {
+    names: dict[str, sql.Composable] = {
         "table": address.table,
         "new": sql.Identifier(*schema_name, f"setlang_{os.urandom(6).hex()}"),
         "name": sql.Identifier(name),
@@ -53,6 +55,9 @@ def write(feed: Feed, url: str, replace: Replace = Replace.NOTHING) -> None:
 
         if exists := address.identity(connection):
             check_table(exists, address.name, replace)
+        filled = [column for column in columns if column != ALIASES]
+        if in_place:
+            _check_nothing_is_lost(connection, address, filled)
         run("CREATE EXTENSION IF NOT EXISTS vector")
         run(FIND_PGVECTOR)
         run("CREATE TABLE {new} ({columns})")
@@ -78,18 +83,36 @@ def write(feed: Feed, url: str, replace: Replace = Replace.NOTHING) -> None:
                     )
                     has_aliases = has_aliases or bool(aliases)
                 count += len(batch.keys)
-        if exists:
-            # Dropping waits for every reader, and later readers wait behind it.
-            run("SET LOCAL lock_timeout = '30s'")
-            run("DROP TABLE {table}")
-        run("ALTER TABLE {new} RENAME TO {name}")
-        run("ALTER TABLE {table} ADD PRIMARY KEY ({row})")
-        # A hash index takes keys of any length, such as whole documents.
-        run("CREATE INDEX ON {table} USING hash ({key})")
-        run(
-            "CREATE INDEX ON {table} USING gin ({aliases})"
-            if has_aliases
-            else "ALTER TABLE {table} DROP COLUMN {aliases}"
-        )
+        # Dropping or emptying the table waits for every reader, and later readers wait behind it.
+        run("SET LOCAL lock_timeout = '30s'")
+        if in_place:
+            for column in traits.columns:
+                names["column"] = sql.Identifier(column)
+                run("ALTER TABLE {table} ADD COLUMN IF NOT EXISTS {column} text")
+            names["filled"] = sql.SQL(", ").join(map(sql.Identifier, filled))
+            # Unlike DELETE, this never cascades to the tables that refer to it.
+            run("TRUNCATE {table}")
+            run("INSERT INTO {table} ({filled}) SELECT {filled} FROM {new}")
+            run("DROP TABLE {new}")
+        else:
+            if exists:
+                run("DROP TABLE {table}")
+            run("ALTER TABLE {new} RENAME TO {name}")
+            run("ALTER TABLE {table} ADD PRIMARY KEY ({row})")
+            # A hash index takes keys of any length, such as whole documents.
+            run("CREATE INDEX ON {table} USING hash ({key})")
+            run(
+                "CREATE INDEX ON {table} USING gin ({aliases})"
+                if has_aliases
+                else "ALTER TABLE {table} DROP COLUMN {aliases}"
+            )
         run("COMMENT ON TABLE {table} IS {comment}")
         run("ANALYZE {table}")
+
+
+def _check_nothing_is_lost(connection: Connection[Any], address: Address, filled: list[str]) -> None:
+    if others := [name for name in column_names(connection, address) if name not in map(as_stored, filled)]:
+        raise StoreError(
+            f"{address.name} has columns that the source lacks, and new rows would lose them: {quoted(others)}",
+            "add them to the source, or pass --force to replace the whole table",
+        )

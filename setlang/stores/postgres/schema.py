@@ -41,6 +41,10 @@ class Schema(NamedTuple):
     collection: str | None
 
 
+def column_names(connection: psycopg.Connection[Any], address: Address) -> list[str]:
+    return [name for name, *_ in connection.execute(_COLUMNS, [address.table.as_string(connection)])]
+
+
 def inspect(connection: psycopg.Connection[Any], address: Address, options: Options) -> Schema:
     found = connection.execute(_COLUMNS, [address.table.as_string(connection)]).fetchall()
     if not found:
