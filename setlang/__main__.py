@@ -1,5 +1,6 @@
 """Starts the command. Only the standard library is loaded until Ctrl-C is in hand."""
 
+import gc
 import os
 import signal
 
@@ -9,8 +10,12 @@ def main() -> int:
     usual = signal.getsignal(signal.SIGINT)
     if usual is signal.default_int_handler:
         signal.signal(signal.SIGINT, _leave_at_once)
+    # Modules are never garbage, and searching them for it took a tenth of a short run.
+    gc.disable()
     from setlang.shell import cli
 
+    gc.freeze()
+    gc.enable()
     signal.signal(signal.SIGTERM, _leave_in_order)
     signal.signal(signal.SIGINT, usual)
     status = cli.main()

@@ -56,7 +56,7 @@ def effect_interval(x: Floats, y: Floats, a: Floats, b: Floats, seed: int) -> di
     return {"low": low, "high": high} if min(len(x), len(y)) > 1 else {"low": None, "high": None}
 
 
-def _resampled(generator: np.random.Generator, size: int, samples: int) -> Floats:
+def _resampled(generator: "np.random.Generator", size: int, samples: int) -> Floats:
     """How often each item is drawn in each sample."""
     draws = generator.integers(size, size=(samples, size)) + size * np.arange(samples)[:, None]
     return np.bincount(draws.ravel(), minlength=samples * size).reshape(samples, size).astype(np.float64)

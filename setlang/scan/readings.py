@@ -1,15 +1,49 @@
 """Reads projections off quantised rows, in one pass for all of them."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
 
 from setlang.algebra.arrays import Floats, Rows, row_lengths
+from setlang.parallel import slices
 from setlang.scan.quantised import QuantisedRows, aligned_zeros
 from setlang.scan.scores import Projection
 
 _LARGEST_CODE, _LARGEST_SHORT, _LARGEST_SUM = 127, 2**15 - 1, 2**31 - 1
 _FIRST_ROWS = np.arange(2**16)
+# NumPy does this many products in about the time that the kernel takes to compile.
+_WORTH_COMPILING = 2_000_000_000
+_VALUES_IN_CACHE = 300_000
+_passes = itertools.count()
+
+
+def projections_for(
+    projections: Sequence[Projection], rows: int, width: int
+) -> "QuantisedProjections | PlainProjections":
+    """A command that asks one question is answered sooner, and in less memory, if nothing is compiled."""
+    # Converting a code costs about as much as three products.
+    work = rows * width * (3 + sum(len(projection.directions) for projection in projections))
+    if next(_passes) == 0 and work < _WORTH_COMPILING:
+        return PlainProjections(projections)
+    return QuantisedProjections(projections, width)
+
+
+class PlainProjections:
+    """Projections in float32, read by NumPy. `errors` has how far off its sums can be."""
+
+    def __init__(self, projections: Sequence[Projection]) -> None:
+        self._projections = [projection.in_float32() for projection in projections]
+        self.errors: Floats = np.array([projection.float32_slack for projection in projections])
+
+    def read(self, quantised: QuantisedRows, rows: Rows | slice) -> Floats:
+        codes, dim = quantised.codes[rows], self._projections[0].directions.shape[1]
+        readings = np.empty((len(self._projections), len(codes)), np.float32)
+        for part in slices(len(codes), 1 + _VALUES_IN_CACHE // dim):
+            values = codes[part, :dim].astype(np.float32)
+            readings[:, part] = [projection.of(values) for projection in self._projections]
+        readings *= quantised.scales[rows]
+        return readings
 
 
 class QuantisedProjections:

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from setlang.algebra.arrays import Floats, Rows, unit_rows
+from setlang.algebra.arrays import Floats, Rows, row_lengths, unit_rows
 from setlang.algebra.subspace import Subspace
 from setlang.parallel import parallel_map, slices
 from setlang.scan.operators import FALLS_WITH, FUNCTIONS, Operator
@@ -32,6 +32,18 @@ class Projection(NamedTuple):
 
     directions: Floats
     signed: bool = False
+
+    def of(self, rows: Floats) -> Floats:
+        products = rows @ self.directions.T
+        return products[:, 0] if self.signed else row_lengths(products)
+
+    @property
+    def float32_slack(self) -> float:
+        """How far off a reading can be if it is summed in float32."""
+        return float(2 * (self.directions.shape[1] + 2) * np.linalg.norm(self.directions) * np.finfo(np.float32).eps)
+
+    def in_float32(self) -> "Projection":
+        return self._replace(directions=self.directions.astype(np.float32))
 
 
 # Bounds one projection, given by its index, over a block of rows.

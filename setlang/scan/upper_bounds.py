@@ -16,7 +16,7 @@ from setlang import parallel
 from setlang.algebra.arrays import Floats, Rows, row_lengths
 from setlang.parallel import parallel_map, slices
 from setlang.scan.quantised import QuantisedRows
-from setlang.scan.readings import QuantisedProjections
+from setlang.scan.readings import projections_for
 from setlang.scan.scores import Fetch, Score, Side
 
 # Covers the float32 arithmetic that turns integer products into readings.
@@ -30,12 +30,11 @@ def upper_bounds(scores: Sequence[Score], quantised: QuantisedRows, among: Rows 
     """One row of bounds for each score, over all the rows or those chosen."""
     projections = [projection for score in scores for projection in score.projections]
     firsts = [0, *accumulate(len(score.projections) for score in scores)]
-    width = quantised.codes.shape[1]
-    rounded = QuantisedProjections(projections, width)
+    count, width = len(quantised.codes if among is None else among), quantised.codes.shape[1]
+    rounded = projections_for(projections, count, width)
     gains = [_largest_singular_value(projection.directions) for projection in projections]
     # A quantised row is a little longer than 1 at worst, by half a step in every value.
     slacks = (rounded.errors * (1 + width**0.5 / 254) + _ROUNDING * np.array(gains)).tolist()
-    count = len(quantised.codes if among is None else among)
     bounds = np.empty((len(scores), count), np.float32)
 
     def fill(part: slice) -> None:
@@ -65,8 +64,8 @@ def _equal_parts(count: int, most: int) -> list[slice]:
 
 def tight_upper_bounds(score: Score, rows: Rows, vectors_at: Fetch, dim: int) -> Floats:
     """A third of the work of scoring the rows exactly, for when the quantised rows leave many in doubt."""
-    projections = [(directions.T.astype(np.float32), signed) for directions, signed in score.projections]
-    slacks = [float32_slack(directions) for directions, _ in score.projections]
+    projections = [projection.in_float32() for projection in score.projections]
+    slacks = [projection.float32_slack for projection in projections]
 
     @np.errstate(all="ignore")
     def bounds_of(part: slice) -> Floats:
@@ -74,20 +73,13 @@ def tight_upper_bounds(score: Score, rows: Rows, vectors_at: Fetch, dim: int) ->
         lengths = row_lengths(vectors)
 
         def read(projection: int, side: Side) -> Floats:
-            directions, signed = projections[projection]
             # In float32, all the cosines that are small would give the complement one bound.
-            products = (vectors @ directions).astype(np.float64)
-            return (products[:, 0] if signed else row_lengths(products)) / lengths + side * slacks[projection]
+            return projections[projection].of(vectors).astype(np.float64) / lengths + side * slacks[projection]
 
         # Outside these lengths, float32's sums overflow or vanish.
         return np.where((lengths > 1e-15) & (lengths < 1e15), score.upper_bound(read), np.inf)
 
     return np.concatenate(parallel_map(bounds_of, slices(len(rows), 1 + _VALUES_IN_CACHE // dim)))
-
-
-def float32_slack(directions: Floats) -> float:
-    """How far off a reading can be if it is summed in float32."""
-    return float(2 * (directions.shape[1] + 2) * np.linalg.norm(directions) * np.finfo(np.float32).eps)
 
 
 def _largest_singular_value(rows: Floats) -> float:

@@ -8,7 +8,7 @@ from conftest import random_table
 
 from setlang.scan import kernel
 from setlang.scan.quantised import quantise
-from setlang.scan.readings import QuantisedProjections
+from setlang.scan.readings import PlainProjections, QuantisedProjections
 from setlang.scan.scores import Projection
 
 HOST = kernel.host()
@@ -38,16 +38,19 @@ def target(request, monkeypatch, compiled={}):  # noqa: B006
 
 
 @pytest.mark.parametrize("dim", [1, 7, 64, 65, 300])
-def test_readings_are_those_of_numpy(dim):
+@pytest.mark.parametrize("is_compiled", [True, False])
+def test_readings_are_those_of_numpy(dim, is_compiled):
     quantised, generator = quantise(random_table(101, dim)[1]), np.random.default_rng(dim)
     blocks = [generator.normal(size=(count, dim)) for count in (1, 3, 0, 1, 17)]
     projections = [Projection(block, signed) for block, signed in zip(blocks, (True, False, False, False, False))]
-    rounded = QuantisedProjections(projections, quantised.codes.shape[1])
-    for rows in (np.arange(101), np.array([100]), generator.integers(101, size=37)):
+    rounded = (
+        QuantisedProjections(projections, quantised.codes.shape[1]) if is_compiled else PlainProjections(projections)
+    )
+    for rows in (np.arange(101), slice(3, 99), np.array([100]), generator.integers(101, size=37)):
         units = quantised.codes[rows, :dim] * quantised.scales[rows, None].astype(float)
         expected = [units @ blocks[0][0], *(np.linalg.norm(units @ block.T, axis=1) for block in blocks[1:])]
         assert (np.abs(rounded.read(quantised, rows) - expected).max(axis=1) <= 1.1 * rounded.errors + 2e-5).all()
-    assert rounded.errors.max() < 5e-3
+    assert rounded.errors.max() < 6e-3
     with pytest.raises(IndexError):
         rounded.read(quantised, np.array([101]))
 

@@ -1,5 +1,6 @@
 """The tuned scan gives what a float64 scan of every row gives."""
 
+import itertools
 import multiprocessing
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,10 +10,16 @@ import pytest
 from conftest import random_table
 
 import setlang
+from setlang.scan import readings
 from setlang.scan.quantised import quantise
 from setlang.scan.scores import Combination, Fit, Score
 from setlang.scan.upper_bounds import upper_bounds
 from setlang.stores import from_array
+
+
+@pytest.fixture(params=["compiled", "as a first query"], autouse=True)
+def passes(request, monkeypatch):
+    monkeypatch.setattr(readings, "_passes", itertools.repeat(int(request.param == "compiled")))
 
 
 def awkward_table(dim, dtype=np.float32):

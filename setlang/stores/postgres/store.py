@@ -20,7 +20,6 @@ from setlang.files.guard import note_read
 from setlang.formats.options import Options
 from setlang.scan.scores import Score, Side
 from setlang.scan.search import Hits, Search, best_of
-from setlang.scan.upper_bounds import float32_slack
 from setlang.stores.postgres import schema, wire
 from setlang.stores.postgres.address import FIND_PGVECTOR, Address
 from setlang.stores.postgres.expressions import Expression, TooLong
@@ -209,10 +208,9 @@ def _upper_bound(score: Score) -> str:
     firsts = [0, *accumulate(len(projection.directions) for projection in projections)]
 
     def read(number: int, side: Side) -> Any:
-        directions, signed = projections[number]
         squares = " + ".join(f"p{at} * p{at}" for at in range(firsts[number], firsts[number + 1])) or "0"
-        reading = f"-p{firsts[number]}" if signed else f"sqrt({squares})"
-        return Expression(f"({reading} / length)") + side * float32_slack(directions)
+        reading = f"-p{firsts[number]}" if projections[number].signed else f"sqrt({squares})"
+        return Expression(f"({reading} / length)") + side * projections[number].float32_slack
 
     return cast(Expression, score.upper_bound(read)).text
 
