@@ -10,6 +10,7 @@ from setlang.algebra.arrays import Floats, Rows, directions_of, unit_rows
 from setlang.auditing.alignment import Shared, anchors, rotation, shared_words
 from setlang.parallel import slices
 from setlang.stores.frequency import CAPITALISED_COLUMN, COUNT_COLUMN, Frequencies
+from setlang.stores.objects import GENSIM_COUNT_COLUMN
 from setlang.stores.protocol import Store
 
 # The change of a word with this many uses, in the store that has fewer, counts half.
@@ -66,8 +67,9 @@ def _numbers(store: Store, column: str, rows: Rows, otherwise: float) -> Floats:
 
 def _uses(store: Store, rows: Rows, words: Sequence[str]) -> Floats:
     probabilities = store.derived(Frequencies).of_keys
-    if COUNT_COLUMN in store.traits.columns or not probabilities:
-        return _numbers(store, COUNT_COLUMN, rows, np.inf).clip(1)
+    column = GENSIM_COUNT_COLUMN if GENSIM_COUNT_COLUMN in store.traits.columns else COUNT_COLUMN
+    if column in store.traits.columns or not probabilities:
+        return _numbers(store, column, rows, np.inf).clip(1)
     least = min(probabilities.values())
     return np.array([_ASSUMED_CORPUS * probabilities.get(word, least) for word in words])
 

@@ -42,6 +42,8 @@ class Documents(NamedTuple):
     # Tells their source from any other, so that an earlier store of it can be brought up to date.
     source: str | None = None
     text_column: str | None = None
+    # Whether they get a column of numbers even if each is one passage.
+    is_numbered: bool = False
 
 
 def prefixes_for(encoder: TextEncoder, query: str | None, text: str | None) -> Prefixes:
@@ -61,7 +63,7 @@ def document_feed(
         ids = documents.columns.get(documents.id_column or "")
         remarks.add("left out rows with no text", *(ids[at] if ids else f"row {at + 1}" for at in blanks))
     columns, id_column = dict(documents.columns), documents.id_column
-    if id_column is None and any(len(pieces) > 1 for pieces in cut):
+    if id_column is None and (documents.is_numbered or any(len(pieces) > 1 for pieces in cut)):
         columns[id_column := free_name("row", columns)] = [str(number) for number in range(1, len(cut) + 1)]
     # A table's text that is whole stays as it is, so that it can be looked up. Others lose their line breaks.
     is_whole = [len(pieces) == 1 and documents.id_column is None for pieces in cut]

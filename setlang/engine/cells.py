@@ -13,7 +13,7 @@ from setlang.formats.tables.cell_text import text_of
 
 _UNITS = " \t\xa0$€£¥%"
 _CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR"
-_CURRENCY = re.compile(rf"^(?:{_CODES})|(?:{_CODES})$|(?<=^-)[$€£¥]")
+_CURRENCY = re.compile(rf"^(?:{_CODES})\s|\s(?:{_CODES})$|(?<=^-)[$€£¥]")
 _FULL_WIDTH = re.compile("[\uff01-\uff5e\uffe5]+")
 _is_plain_number = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.ASCII | re.IGNORECASE).fullmatch
 _has_thousands = re.compile(r"[-+]?[1-9]\d{0,2}([, \xa0\u202f']\d{3})+(\.\d+)?", re.ASCII).fullmatch

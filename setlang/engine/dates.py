@@ -49,9 +49,10 @@ def _is_day_first(cells: Sequence[str]) -> bool | None:
     day_first, month_first = (any(int(date[place]) > _MONTHS for date in dates) for place in (1, 3))
     if month_first:
         return None if day_first else False
-    # 24/01/31 could begin with the year, but days vary more than years do.
+    # 24/01/31 could begin with the year, but days vary more than years do. With hyphens, the year often comes first.
     firsts, lasts = ({date[place] for date in dates} for place in (1, 4))
-    ends_with_year = any(len(last) == 4 for last in lasts) or len(firsts) > len(lasts) or not dates
+    varies_as_days = len(firsts) > len(lasts) and all(date[2] != "-" for date in dates)
+    ends_with_year = any(len(last) == 4 for last in lasts) or varies_as_days or not dates
     # Where dates are written with points, the day comes first.
     return (ends_with_year and (day_first or all(date[2] == "." for date in dates))) or None
 

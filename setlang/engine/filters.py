@@ -35,7 +35,7 @@ class Condition:
     @property
     def _asks_for_dates(self) -> bool:
         values = (self.low, self.high, *(self.choices or ()))
-        return any(isinstance(value, str) and moment_in(value) for value in values)
+        return any(moment_in(text) or _is_year(text) for text in map(str, values))
 
     def mask(self, cells: Cells) -> Mask:
         passes = np.ones(len(cells.items), bool)
@@ -88,7 +88,7 @@ def _sides(cells: Cells, bound: str) -> Floats:
         return np.where(moments == "", sides, _order(moments, period))
     if number is not None:
         return sides
-    if (cells.local_moments != "").any():
+    if 2 * np.count_nonzero(cells.local_moments) > np.count_nonzero(cells.texts):
         hint = 'write the year first: "2024-01-31" or "2024-01"'
         raise SetlangError(f'"{bound}" is not a date, as the cells are', hint)
     return np.where(cells.texts == "", np.nan, _order(cells.texts, fold(bound)))

@@ -78,10 +78,12 @@ class Vocabulary:
         self, words: Sequence[str], *, with_wildcards: bool, with_made: bool = True
     ) -> tuple[Members, list[str]]:
         """The members, and the words that are unknown."""
+        # An encoder's words for a wildcard have to be made.
+        with_wildcards &= with_made or self._embed is None
         rows = self.store.lookup(words)
         missing = np.flatnonzero(rows < 0).tolist()
         if with_made and missing:
-            missing = list(compress(missing, ~self._can_make([words[at] for at in missing])))
+            missing = list(compress(missing, ~self._can_make([words[at] for at in missing], with_wildcards)))
         if not missing:
             return Members(words, rows), []
         stand_ins = {words[at]: self.matches_of(words[at]) if with_wildcards else [] for at in missing}
@@ -90,9 +92,9 @@ class Vocabulary:
             known = list(dict.fromkeys(known))
         return Members(known, self.store.lookup(known)), [word for word, found in stand_ins.items() if not found]
 
-    def _can_make(self, words: list[str]) -> NDArray[np.bool_]:
+    def _can_make(self, words: list[str], with_wildcards: bool) -> NDArray[np.bool_]:
         if self._embed is not None:
-            return np.array([bool(word.strip()) and not self.matches_of(word) for word in words])
+            return np.array([bool(word.strip()) and not (with_wildcards and self.matches_of(word)) for word in words])
         parts = slices(len(words), 1 + _VALUES_IN_BLOCK // self.store.dim)
         return np.concatenate([self._composed(words[part]).any(axis=1).reshape(-1) for part in parts])
 

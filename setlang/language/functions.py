@@ -95,11 +95,10 @@ class PythonFunction(Function):
     """A builtin, or a function of the host's. Its annotations say what it accepts."""
 
     def __init__(
-        self, function: Callable[..., Any], name: str | None = None, example: str = "", *, reads_vectors: bool = False
+        self, function: Callable[..., Any], name: str | None = None, example: str = "", *, reads: str | None = None
     ) -> None:
-        """One that `reads_vectors` gains the argument `vectors`, which is the store in use while it runs."""
-        self._function, self.name, self.example = function, name or function.__name__, example
-        self.reads_vectors = reads_vectors
+        """`reads` names the argument whose store is in use while it runs. If that is `vectors`, it is added."""
+        self._function, self.name, self.example, self.reads = function, name or function.__name__, example, reads
 
     @cached_property
     def _parameters(self) -> list[Formal]:
@@ -113,7 +112,7 @@ class PythonFunction(Function):
     @cached_property
     def formals(self) -> Sequence[Formal]:  # type: ignore[override]
         own = [formal for formal in self._parameters if formal.annotation is not Session]
-        return [*own, _VECTORS] if self.reads_vectors else own
+        return [*own, _VECTORS] if self.reads == _VECTORS.name else own
 
     @cached_property
     def description(self) -> str:  # type: ignore[override]
@@ -127,10 +126,10 @@ class PythonFunction(Function):
             return self._function(**self._converted(session, given, locator))
 
     def store_for(self, given: Mapping[str, Any]) -> Store | None:
-        """The store that `vectors` names, if any."""
-        store = given.get(_VECTORS.name) if self.reads_vectors else None
+        """The store that its words are read in, if one is given."""
+        store = given.get(self.reads or "")
         if store is not None and not isinstance(store, Store):
-            raise self._unfit(_VECTORS.name, store, Store)
+            raise self._unfit(str(self.reads), store, Store)
         return store
 
     def _converted(self, session: Session, given: Mapping[str, Any], locator: Locator) -> dict[str, Any]:
@@ -228,11 +227,11 @@ def describe(annotation: Any) -> str:
 BUILTINS: dict[str, PythonFunction] = {}
 
 
-def builtin(example: str, *, reads_vectors: bool = True) -> Callable[[Declared], Declared]:
+def builtin(example: str, *, reads: str | None = _VECTORS.name) -> Callable[[Declared], Declared]:
     """Declare a builtin. Its docstring is its help, and the example must run on the starter vectors."""
 
     def declare(function: Declared) -> Declared:
-        BUILTINS[function.__name__] = PythonFunction(function, example=example, reads_vectors=reads_vectors)
+        BUILTINS[function.__name__] = PythonFunction(function, example=example, reads=reads)
         return function
 
     return declare

@@ -200,8 +200,9 @@ class Interpreter:
         return operators.combine(symbol, values)
 
     def _arguments(self, function: Function, given: dict[str, nodes.Node], scope: Scope) -> dict[str, Any]:
-        """`vectors=` comes first, since the other arguments are read in that store too."""
-        values = {"vectors": self._evaluate(given["vectors"], scope)} if "vectors" in given else {}
+        """A store such as `vectors=` comes first, since the other arguments are read in it too."""
+        first = function.reads if isinstance(function, PythonFunction) else None
+        values = {first: self._evaluate(given[first], scope)} if first is not None and first in given else {}
         with self._session.using(function.store_for(values) if isinstance(function, PythonFunction) else None):
             return values | {name: self._evaluate(node, scope) for name, node in given.items() if name not in values}
 

@@ -64,7 +64,7 @@ class Table(Displayed, Sequence[tuple[Any, ...]]):
         taken.columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}
         taken.notes = list(self.notes)
         taken.labels = None if self.labels is None else self.labels[list(rows)]
-        taken.originals = {name: cells.take(list(rows)) for name, cells in self.originals.items()}
+        taken.originals = {name: cells.take(np.array(rows, int)) for name, cells in self.originals.items()}
         return taken
 
     def _row_columns(self) -> list[list[Any]]:

@@ -45,15 +45,18 @@ def sorted_rows(table: Table, by: Sequence[str], *, descending: bool) -> list[in
     """Equal rows keep their order, and gaps come last."""
     keys = pa.table(_keys(table, by))
     for place, name in enumerate(by):
-        if f"order{place}" not in keys.column_names and _are_dates_with_slashes(table[name]):
+        if f"order{place}" not in keys.column_names and _are_unclear_dates(table[name]):
             raise not_dates(name, list(filter(None, table[name])))
     order = [(name, "descending" if descending else "ascending") for name in keys.column_names]
     rows: list[int] = pc.sort_indices(keys, order).to_pylist()
     return rows
 
 
-def _are_dates_with_slashes(cells: list[Any]) -> bool:
-    return any(cells) and all(isinstance(cell, str) and "/" in cell and has_year_last(cell) for cell in cells if cell)
+def _are_unclear_dates(cells: list[Any]) -> bool:
+    """With points, they may be versions."""
+    return any(cells) and all(
+        isinstance(cell, str) and "." not in cell and has_year_last(cell) for cell in cells if cell
+    )
 
 
 def group_means(table: Table, by: Sequence[str], of: Sequence[str]) -> GroupMeans:

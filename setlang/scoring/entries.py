@@ -10,7 +10,7 @@ from setlang.formats.liwc import weights_of
 from setlang.stores.protocol import Store
 from setlang.texts.letter_case import rows_of
 from setlang.texts.wildcards import is_wildcard
-from setlang.texts.words import Kind, atoms, is_unspaced, kind_of_word, written_words
+from setlang.texts.words import ELIDED, Kind, atoms, is_unspaced, kind_of_word, written_words
 
 # A letter of no alphabet in use, which carries a wildcard's star through the splitting of words.
 _STAR = "\U00010300"
@@ -19,6 +19,7 @@ _LONGEST_ACRONYM = 6
 _NEIGHBOUR = re.compile(r"^\(([\w']+)\)(?= )|(?<= )\(([\w']+)\)$")
 # In lower case these are among the commonest words, so they are told apart whatever the vectors say.
 _ACRONYMS = {"US", "WHO", "IT"}
+_ELIDED_WORD = re.compile(rf"{ELIDED}\*?$", re.IGNORECASE)
 
 
 class Step(NamedTuple):
@@ -58,6 +59,7 @@ def _steps(text: str) -> list[Step]:
         return [Step(text, False)]
     steps: list[Step] = []
     for piece in _NEIGHBOUR.sub(r"\1\2", text).split():
+        piece = _ELIDED_WORD.sub(r"\1", piece.replace("’", "'"))
         words = written_words(piece.replace("*", _STAR) if is_wildcard(piece) else piece)
         kinds = [kind_of_word(word) for word in words]
         for place, word in enumerate(words):

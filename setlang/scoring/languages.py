@@ -21,6 +21,7 @@ _BY_LANGUAGE = {
     "Dutch": "het een niet ik en zijn maar ook voor dat",
 }
 _FOREIGN = frozenset(word for words in _BY_LANGUAGE.values() for word in words.split()) | {"de", "la", "un", "y"}
+_ENGLISH_ACRONYMS = frozenset(["MIT", "EU", "UN", "LA", "EST", "ET", "OS"])
 # One listed word may be part of a name or a borrowed phrase, and two rare words may be jargon.
 _LISTED_WEIGHT, _LEAST_FOREIGN = 1.5, 3
 _EVERYDAY_WORDS = 10_000
@@ -40,7 +41,6 @@ def are_foreign(split: Split, rows: Rows) -> NDArray[np.bool_]:
     frequent, everyday = english(), _everyday_words()
     is_rare = split.each(lambda word: word.isalpha() and word.islower() and word not in frequent)
     is_rare &= (rows < 0) | (rows >= _RARE_ROW)
-    # MIT, EU and UN are not German, Portuguese and French.
-    is_listed = split.each(lambda word: word.lower() in _FOREIGN and not word.isupper())
+    is_listed = split.each(lambda word: word.lower() in _FOREIGN and word not in _ENGLISH_ACRONYMS)
     foreign = split.total(np.where(is_listed, _LISTED_WEIGHT, is_rare))
     return (foreign >= _LEAST_FOREIGN) & (foreign > split.total(split.each(lambda word: word.lower() in everyday)))

@@ -121,8 +121,10 @@ class _Finder:
 
 
 def _without_overlaps(phrases: Phrases, tokens: int) -> Phrases:
-    """The leftmost wins, and then the longest."""
-    ordered = Phrases(*np.array(phrases)[:, np.lexsort((-phrases.sizes, phrases.starts, phrases.categories))])
+    """The leftmost wins, then the longest, and then the most particular entry."""
+    ordered = Phrases(
+        *np.array(phrases)[:, np.lexsort((-phrases.entries, -phrases.sizes, phrases.starts, phrases.categories))]
+    )
     # Laying the categories end to end lets one pass serve them all.
     starts = ordered.starts + ordered.categories * tokens
     kept, free_from = [], 0

@@ -65,7 +65,14 @@ class DerivedStore(Store):
 
     def subword_vectors(self, words: Sequence[str]) -> Floats | None:
         vectors = self._base.subword_vectors(words)
-        return None if vectors is None else self._mapping(vectors)
+        if vectors is None:
+            return None
+        # A word that was dropped must not come back from its letters.
+        vectors[self._base.lookup(words) >= 0] = 0
+        mapped = np.zeros((len(words), self.dim), vectors.dtype)
+        is_spelt = vectors.any(axis=1)
+        mapped[is_spelt] = self._mapping(vectors[is_spelt])
+        return mapped
 
     def snapshot(self) -> AbstractContextManager[Hashable]:
         return self._base.snapshot()

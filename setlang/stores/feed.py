@@ -113,6 +113,9 @@ def as_floats(values: NDArray[Any]) -> Floats:
 def feed_of(store: Store, limit: int | None = None) -> Feed:
     """The rows of a store, for copying into another."""
 
+    if store.subword_vectors([]) is not None:
+        warn(f"only {store.name} itself has vectors for unknown words, and not its copy")
+
     def batches() -> Iterator[Batch]:
         with store.snapshot():
             # A copy gets checksums of its own, which would vouch for any damage.

@@ -14,6 +14,9 @@ from setlang.formats.vectors.fasttext import Subwords
 from setlang.stores.arrays import batch_of
 from setlang.stores.feed import Feed
 
+# How often gensim saw each word.
+GENSIM_COUNT_COLUMN = "gensim_count"
+
 
 def object_feed(source: Any, options: Options) -> Feed:
     name, remarks = f"the {type(source).__name__}", Remarks()
@@ -26,7 +29,8 @@ def object_feed(source: Any, options: Options) -> Feed:
         # gensim can reserve rows that no key uses yet.
         used = [row for row, key in enumerate(keyed.index_to_key) if key is not None]
         whole = len(used) == len(keyed.vectors)
-        batches = [batch_of([keyed.index_to_key[row] for row in used], keyed.vectors if whole else keyed.vectors[used])]
+        batch = batch_of([keyed.index_to_key[row] for row in used], keyed.vectors if whole else keyed.vectors[used])
+        batches = [_with_counts(batch, keyed, used)]
     elif hasattr(vocab := getattr(source, "vocab", source), "strings") and hasattr(vocab, "vectors"):
         from setlang.formats.vectors.spacy import shared_rows
 
@@ -39,6 +43,14 @@ def object_feed(source: Any, options: Options) -> Feed:
             "for a matrix and its words, pass setlang.stores.from_array(words, matrix)",
         )
     return Feed(name, batches, remarks=remarks, limit=options.limit)
+
+
+def _with_counts(batch: Batch, keyed: Any, rows: list[int]) -> Batch:
+    counts = np.asarray(getattr(keyed, "expandos", {}).get("count", ()))
+    # For a file of vectors, gensim makes up counts that fall by one.
+    if len(counts) <= max(rows, default=0) or (np.diff(counts[rows]) == -1).all() or not counts[rows].all():
+        return batch
+    return batch._replace(cells=[[str(count)] for count in counts[rows].tolist()], columns=(GENSIM_COUNT_COLUMN,))
 
 
 def subwords_in(source: Any) -> Subwords | None:

@@ -35,4 +35,5 @@ def check_spaces(home: Space | None, asked: Space | None, noun: str = "vector") 
         raise SetlangError(
             f"this {noun} is from {home.name}, and means nothing in the space of {asked.name}",
             "make it again from the vectors in use, or bring one store into the other's space with align(New, Old)",
+            "if the two do share a space, pass numpy.asarray(vector) from Python, which belongs to none",
         )

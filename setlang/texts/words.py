@@ -17,7 +17,8 @@ _ASCII_WORDS = re.compile(rf"{_LINK}|{_EMOTICON}|{_WORD}|\S")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _ENDING = re.compile(r"(.+?)(n't|'(?:s|re|ve|ll|d|m))", re.IGNORECASE)
 # French and Italian join a short word to one that begins with a vowel.
-_ELISION = re.compile(r"^([cdjlmnst]|\w*qu|un|(?:a|da|de|ne|que|su)ll|quest)'(?=[aeiouyhàâéèêîôœ])", re.IGNORECASE)
+ELIDED = r"^([cdjlmnst]|\w*qu|un|(?:a|da|de|ne|que|su)ll|quest)'"
+_ELISION = re.compile(rf"{ELIDED}(?=[aeiouyhàâéèêîôœ])", re.IGNORECASE)
 _ATOMS = re.compile(rf"[{_UNSPACED}]|[^{_UNSPACED}_-]+")
 # Skin tones and variation selectors change how an emoji is drawn, and not which it is.
 _EMOJI_STYLES = dict.fromkeys([0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400)])

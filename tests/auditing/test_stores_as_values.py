@@ -50,6 +50,10 @@ def test_a_direction_that_was_removed_is_no_scale(ev):
         ev.eval('A = axis({she}, {he}); score(["nurse"], A, vectors=without(A))')
 
 
+def test_a_direction_that_was_removed_ranks_nothing_unremarked(ev):
+    assert "means nothing" in ev.eval("G = axis({she}, {he}); nearest(G, vectors=without(G))").notes[0]
+
+
 def test_vectors_span_sets(two):
     assert two.eval('span([vec("w1"), 2 * vec("w2"), 0 * vec("w3")]) == {w1, w2}')
     assert two.eval('span(vec("w1")) != span(vec("w2")) ')

@@ -96,7 +96,15 @@ def test_a_column_shows_how_its_dates_are_written(cells, ev):
     assert ev.eval('summary(T, by="day", of="score")')["day"] == in_order
 
 
-@pytest.mark.parametrize("cells", [["1/2/2024", "3/4/2024"], ["13/2/2024", "2/13/2024"], ["24/01/31", "23/12/01"]])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1/2/2024", "3/4/2024"],
+        ["13/2/2024", "2/13/2024"],
+        ["24/01/31", "23/12/01"],
+        ["24-01-05", "23-02-06", "22-02-05"],
+    ],
+)
 def test_dates_that_could_be_read_two_ways_are_an_error(cells, ev):
     for source in ('keep(T, where("day", min="2024-01"))', 'keep(T, where("day", min=2024))', 'sort(T, by="day")'):
         ev["T"] = setlang.Table({"day": cells})
@@ -104,7 +112,7 @@ def test_dates_that_could_be_read_two_ways_are_an_error(cells, ev):
             ev.eval(source)
 
 
-@pytest.mark.parametrize("condition", ['min="2024-02"', '"2024-02-01"'])
+@pytest.mark.parametrize("condition", ['min="2024-02"', '"2024-02-01"', "2024"])
 def test_one_plain_date_does_not_hide_that_the_others_are_ambiguous(condition):
     with pytest.raises(setlang.SetlangError, match="which part of its dates is the day"):
         kept(["01/02/2024", "05/06/2024", "2024-12-01"], condition)
@@ -113,6 +121,11 @@ def test_one_plain_date_does_not_hide_that_the_others_are_ambiguous(condition):
 def test_one_cell_does_not_shrink_the_others_unremarked():
     with pytest.warns(setlang.SetlangWarning, match='"1,200", "2,500" for a decimal point'):
         assert kept(["1,200", "2,500", "950", "1,2"], "max=20") == "abd"
+
+
+def test_titles_and_codes_stay_text():
+    assert kept(["The Martian", "Dune", "October 1917"], 'max="e"') == "b"
+    assert kept(["CAD101", "USD101", "101"], "101") == "c"
 
 
 def test_tuples_and_sets_are_lists():

@@ -98,6 +98,7 @@ def test_pandas_gets_back_its_gaps_and_its_order_of_categories(ev):
     pandas.testing.assert_frame_equal(
         ev.eval('sort(Scored, by="view", k=2)').to_pandas()[list(frame)], frame.iloc[[0, 3]]
     )
+    assert ev.eval('keep(Scored, where("group", "z"))').to_pandas().empty
     assert ev.call("score", pandas.Series([float("nan")] * 2), ["rent"])["score"] == [None, None]
 
 

@@ -41,6 +41,7 @@ DICTIONARY = "%\n1\tworry\n2\tpaid work\n%\nworr*\t1\ncovid\t1\nrent\t1\t2\npay 
         (["研究生", "生命"], "研究 生命", 1 / 3, 1 / 2),
         (["(i) like*", "(to) like"], "I like it", 1, 1 / 3),
         (["c'est", "homme"], "C’est l'homme qui", None, 2 / 3),
+        (["j'*", "qu’"], "j'aime qu'il vienne ici", None, 1 / 2),
         (["économie", "emploi*"], "l'économie d’emplois", None, 1),
         (["US", "WHO"], "who is us", 0, 0),
         (["US", "WHO"], "the WHO", 1, 1 / 2),
@@ -99,7 +100,9 @@ def test_entries_and_names_come_back_out(ev, suffix):
 
 
 def test_a_dicx_is_counted_by_its_weights(ev):
-    Path("d.dicx").write_text("DicTerm,Tone,Plain\nhappy,2,TRUE\nhapp*,0.5,NA\nbad,-2.5,FALSE\nfed up,-1,x\n")
+    Path("d.dicx").write_text(
+        "DicTerm,Tone,Plain\nhappy,2,TRUE\nhapp*,0.5,NA\nbad,-2.5,FALSE\nfed up,-1,x\nfed u*,-9,\n"
+    )
     texts = ["happy happiness", "bad", "so fed up now"]
     for source in ('read("d.dicx")', 'read("copy.dicx")'):
         ev.eval('save(read("d.dicx"), "copy.dicx", replace=true)')
@@ -127,6 +130,8 @@ def test_a_foreign_dictionary_counts_the_texts_without_its_words():
 def test_missing_answers_have_no_score_and_acronyms_are_english():
     scores = STARTER.call("score", ["NA", "N/A", "Great talk: MIT, EU, UN"], ["talk"])["score"]
     assert scores[:2] == [None, None] and scores[2] > 0
+    with pytest.warns(setlang.SetlangWarning, match="no score"):
+        assert STARTER.call("score", ["DAS IST NICHT GUT UND ICH BIN TRAURIG"], ["talk"])["score"] == [None]
 
 
 def test_an_encoder_reads_a_wildcard_as_its_words():
@@ -134,6 +139,8 @@ def test_an_encoder_reads_a_wildcard_as_its_words():
     documents = setlang.Evaluator(setlang.stores.from_texts([*texts, "the lake"], "starter"))
     assert documents.eval("search({worr*}, k=1)").words == ["I am worried"]
     assert documents.eval("entries({worr*})") == ["worr*"]
+    with pytest.warns(setlang.SetlangWarning, match="skipped"):
+        assert documents.eval('search({lake}, among=["a worm", "lak*"])').words == ["a worm"]
     worried, worm = ev.eval("score($texts, {anxi*, worr*})", {"texts": texts})["score"]
     assert worried > 2 * worm
 

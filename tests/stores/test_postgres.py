@@ -282,8 +282,9 @@ def test_llamaindexs_rows_were_embedded_under_their_metadata(sql):
 
 def test_embedding_again_keeps_what_was_added_to_the_table(cli, sql):
     embed = "embed", "items.csv", "--column", "title", "--encoder", "starter", "-o", f"{URL}?table=t.items"
-    Path("items.csv").write_text("id,title\n1,red coat\n2,big dog\n")
+    Path("items.csv").write_text(f"id,title\n1,{'A red coat. ' * 60}\n2,big dog\n")
     cli(*embed)
+    sql("ALTER TABLE t.items ADD COLUMN terms tsvector GENERATED ALWAYS AS (to_tsvector('english', word)) STORED")
     sql("CREATE INDEX mine ON t.items (id)")
     sql("ALTER TABLE t.items ENABLE ROW LEVEL SECURITY")
     Path("items.csv").write_text("id,title,price\n2,big dog,5\n3,small cat,4\n")

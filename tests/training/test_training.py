@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ROOT, with_setlang_on_path
+from conftest import ROOT, random_table, with_setlang_on_path
 
 import setlang
 from setlang import stores
@@ -110,6 +110,41 @@ def test_the_examples(script):
     command = ["sh", ROOT / "examples/stores" / script[0], *script[1:]]
     done = subprocess.run(command, env=with_setlang_on_path(), capture_output=True, text=True, check=True)
     assert done.stdout.startswith("word") and len(done.stdout.splitlines()) > 5
+
+
+def test_fasttexts_letters_are_not_used_unseen_or_from_another_file():
+    fasttext = pytest.importorskip("gensim.models.fasttext")
+    model = fasttext.FastText([text.split() for text in corpus(200)], vector_size=12, bucket=500, workers=1)
+    fasttext.save_facebook_model(model, "model.bin")
+    ev = setlang.Evaluator("model.bin", io=True)
+    for source, message in [
+        ("contrast({violni}, {the}, {and})", "from the letters"),
+        ('save(open("model.bin"), "m.setv")', "not its copy"),
+    ]:
+        with pytest.warns(setlang.SetlangWarning, match=message):
+            ev.eval(source)
+    with (
+        pytest.warns(setlang.SetlangWarning, match="dropped"),
+        pytest.raises(setlang.SetlangError, match="unknown word"),
+    ):
+        ev.eval("nearest({violin}, vectors=without({violin}))")
+    Path("model.bin").write_bytes(b"")
+    with pytest.raises(setlang.SetlangError, match="overwritten while it was open"):
+        ev.eval("nearest({violinists})")
+
+
+def test_drift_goes_by_gensims_counts_and_reads_among_in_its_stores():
+    keyed_vectors = pytest.importorskip("gensim.models").KeyedVectors
+    words, vectors = random_table(400, 8)
+    ev, moved = setlang.Evaluator(), vectors.copy()
+    moved[1], moved[2] = -vectors[1], vectors[2] + vectors[3]
+    for name, rows in (("Old", vectors), ("New", moved)):
+        keyed = keyed_vectors(8)
+        keyed.add_vectors(words, rows)
+        for word in words:
+            keyed.set_vecattr(word, "count", 1 if word == "w1" else 1000)
+        ev[name] = setlang.stores.open(keyed)
+    assert ev.eval("drift(Old, New, among={w1, w2})")["word"] == ["w2", "w1"]
 
 
 def test_fasttext_keeps_its_vectors_for_unknown_words():

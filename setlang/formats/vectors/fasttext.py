@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from setlang.algebra.arrays import Floats
-from setlang.errors import SetlangError
+from setlang.errors import SetlangError, StoreError
 from setlang.extras import install_hint
+from setlang.files.paths import stamp
 from setlang.formats.batch import Batch
 from setlang.formats.entries import DOWNLOAD_AGAIN, Entry
 
@@ -31,11 +32,15 @@ class Subwords(NamedTuple):
     buckets: Floats
     shortest: int
     longest: int
+    # The file that the buckets are mapped from, and its stamp then.
+    source: tuple[Path, list[int]] | None = None
 
     def vectors(self, words: Sequence[str]) -> Floats:
         """Zero for a word that is too short to have any run."""
         from gensim.models.fasttext import ft_ngram_hashes
 
+        if self.source and self.source[0].exists() and stamp(self.source[0]) != self.source[1]:
+            raise StoreError(f"{self.source[0]} was overwritten while it was open", "open it again")
         vectors = np.zeros((len(words), self.buckets.shape[1]), np.float32)
         for vector, word in zip(vectors, words):
             spelling = word.encode(errors="replace").decode()
@@ -92,4 +97,6 @@ def subwords_of(path: Path) -> Subwords | None:
         return None
     # The file ends with the words' and the buckets' input vectors, and then the words' output vectors.
     start = path.stat().st_size - 4 * dim * (words + buckets) - _MATRIX_HEADER.size
-    return Subwords(np.memmap(path, "<f4", "r", start, (buckets, dim)), shortest, longest)
+    return Subwords(
+        np.memmap(path, "<f4", "r", start, (buckets, dim)), shortest, longest, (path.absolute(), stamp(path))
+    )

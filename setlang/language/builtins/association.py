@@ -6,7 +6,7 @@ from setlang import limits
 from setlang.algebra.arrays import Floats, unit_rows
 from setlang.auditing import association
 from setlang.engine.vocabulary import Members, Vocabulary, distinct
-from setlang.errors import SetlangError
+from setlang.errors import SetlangError, warn
 from setlang.language.builtins.sets import tidy
 from setlang.language.functions import Count, Range, builtin
 from setlang.language.session import Session
@@ -17,6 +17,10 @@ def _members(vocabulary: Vocabulary, words: list[str], argument: str) -> Members
     members = vocabulary.find(tidy(words), skippable=True)
     if not members.words:
         raise SetlangError(f"{argument} has no words", argument=argument)
+    # A misspelt word would otherwise sway an audit unseen.
+    if made := [word for word, row in zip(members.words, members.rows.tolist()) if row < 0 and " " not in word]:
+        for note in vocabulary.notes_on(vocabulary.find(made)):
+            warn(note)
     return members
 
 

@@ -22,6 +22,7 @@ from setlang.results.values import GroupMeans, Ranking
 _MOST_WORDS = 200
 _MOST_SETS = 30
 _SEEDS_ON_MAP = 15
+_DECIMALS = 5
 
 
 @builtin('plot(nearest({tea, coffee}), file="drinks.png")')
@@ -95,6 +96,8 @@ def _placed(
         _check_size(words, measures)
         stored = executor.vocabulary.vectors(members)
         scores = np.array([score_of(executor, one).exact(stored) for one in measures]).T
+    # Along a direction that has been projected out, the axis would stretch rounding over the whole picture.
+    scores = scores.round(_DECIMALS)
     labels, captions = [one.label for one in measures], list(map(_caption, measures))
     if as_grid:
         return charts.heat_map(words, labels, scores, title, signed=bool(vectors))

@@ -30,6 +30,7 @@ from setlang.stores.protocol import fold
 # In a span with this share of the dimensions, an unrelated word already scores about 0.6.
 _LARGE_SHARE = 0.3
 _FEWEST_DIMENSIONS = 20
+_ROUNDING = 1e-6
 _HIDDEN = "rows whose text is a member of the set, in any letter case, are hidden; seeds=true shows them"
 _ID_NAMES = ("id", "path", "langchain_id", "node_id")
 _EMPTY = "the set is empty: a list that it needs has no words, or an & inside it has no directions"
@@ -64,6 +65,8 @@ def nearest(
         for hits, found_one in zip(found, rankings):
             if executor.embed is not None and hits.hidden:
                 found_one.notes.append(_HIDDEN)
+            if len(hits.scores) > 1 and np.abs(hits.scores).max() < _ROUNDING:
+                found_one.notes.append("every score is 0 but for rounding, so the order means nothing")
     return rankings if isinstance(S, list) else rankings[0]
 
 

@@ -40,13 +40,13 @@ def span(
     return listed_set(session, members, members, rank, vectors=[item for item in items if isinstance(item, Vector)])
 
 
-@builtin("strict({king, queen, man} & {queen, man, girl}) == {man, queen}", reads_vectors=False)
+@builtin("strict({king, queen, man} & {queen, man, girl}) == {man, queen}", reads=None)
 def strict(S: WordSet, angle: Annotated[float, Range(0, 89)] = 0) -> WordSet:
     """S with every & inside it keeping only the directions that both sides share, within `angle` degrees."""
     return S.derived(plans.strict(S.plan, angle))
 
 
-@builtin("nearest(soft({anxiety, worry, fear} & ~{disorder, symptoms, therapy}), k=5)", reads_vectors=False)
+@builtin("nearest(soft({anxiety, worry, fear} & ~{disorder, symptoms, therapy}), k=5)", reads=None)
 def soft(S: WordSet) -> WordSet:
     """S as a graded set: each list grades words by what its seeds have in common, however long it is."""
     return S.soft()

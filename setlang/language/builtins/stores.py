@@ -24,7 +24,7 @@ from setlang.stores import Store, derived
 _NEIGHBOURS = 5
 
 
-@builtin('nearest({tea}, k=3, vectors=open("starter", limit=5000))', reads_vectors=False)
+@builtin('nearest({tea}, k=3, vectors=open("starter", limit=5000))', reads=None)
 def open(
     session: Session,
     source: StoreSource,
@@ -52,18 +52,18 @@ def without(session: Session, S: WordSet | Vector) -> Store:
         return derived.without(executor.store, removed.subspace, S.label)
 
 
-@builtin('nearest(vec("tea"), k=3, vectors=align(open("starter", limit=9000), open("starter")))', reads_vectors=False)
+@builtin('nearest(vec("tea"), k=3, vectors=align(open("starter", limit=9000), open("starter")))', reads=None)
 def align(New: Store, Old: Store) -> Store:
     """New, rotated into Old's space by orthogonal Procrustes on up to 5,000 frequent words that they share."""
     return aligned(New, Old)
 
 
-@builtin('drift(open("starter"), without(axis({she}, {he})), k=3)', reads_vectors=False)
+@builtin('drift(open("starter"), without(axis({she}, {he})), k=3)', reads="Old")
 def drift(Old: Store, New: Store, k: Count = 20, among: list[str] | None = None) -> Table:
     """The k words whose meaning differs most between two stores, with their nearest neighbours in each.
 
     `change` is how much lower a word's cosine is, once the stores are aligned, than is usual for a word as frequent.
-    It counts for less if the word was seldom seen, or is a name. `among` names the words to rank.
+    It counts for less if the word was seldom seen, or is a name. `among` names the words to rank, and is read in Old.
     """
     with Old.snapshot(), New.snapshot(), one_blas_thread:
         wanted = None if among is None else tidy(among)

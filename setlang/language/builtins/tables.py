@@ -16,7 +16,7 @@ Rows = Table | Frame | list[str]
 _SCORED = 'score(["rent is due", "a lake", "more debt"], {rent, debt})'
 
 
-@builtin('where("price", max=50) & ~where("colour", ["red", "blue"])', reads_vectors=False)
+@builtin('where("price", max=50) & ~where("colour", ["red", "blue"])', reads=None)
 def where(
     column: str,
     equals: bool | int | float | list[str | int | float] | str | list[str] | None = None,
@@ -38,7 +38,7 @@ def where(
     return Filter(Condition(column, choices, min, max, contains))
 
 
-@builtin(f"sort({_SCORED}, k=2)", reads_vectors=False)
+@builtin(f"sort({_SCORED}, k=2)", reads=None)
 def sort(table: Rows, by: list[str] | None = None, descending: bool = True, k: Count | None = None) -> Table:
     """The rows in order of one column or several, by default the score. `k` keeps only the first. Gaps come last."""
     from setlang.results.verbs import sorted_rows
@@ -48,7 +48,7 @@ def sort(table: Rows, by: list[str] | None = None, descending: bool = True, k: C
     return table.taking(sorted_rows(table, names, descending=descending)[:k])
 
 
-@builtin(f'keep({_SCORED}, where("score", min=0.3))', reads_vectors=False)
+@builtin(f'keep({_SCORED}, where("score", min=0.3))', reads=None)
 def keep(table: Rows, filter: Filter) -> Table:
     """The rows that pass a `where` filter, in their order."""
     rows = as_table(table)
@@ -56,7 +56,7 @@ def keep(table: Rows, filter: Filter) -> Table:
     return rows.taking(np.flatnonzero(mask).tolist())
 
 
-@builtin(f"summary({_SCORED})", reads_vectors=False)
+@builtin(f"summary({_SCORED})", reads=None)
 def summary(table: Rows, by: list[str] | None = None, of: list[str] | None = None) -> Table:
     """For each group of rows that agree in the columns `by`: the count, the mean and its 95% interval.
 

@@ -40,6 +40,8 @@ def run_embed(arguments: argparse.Namespace) -> None:
     if earlier is not None and earlier.traits.source == documents.source:
         if isinstance(destination, Path) and destination.is_dir():
             arguments.shards = arguments.shards or len(list(destination.glob(f"*{native.SUFFIX}")))
+        # Rows that were numbered stay so, even if no text is long any more.
+        documents = documents._replace(is_numbered=earlier.traits.id_column is not None)
         if arguments.show is None:
             documents = documents._replace(shown=[name for name in earlier.traits.shown if name in documents.columns])
     encoder = encoder_of(arguments)

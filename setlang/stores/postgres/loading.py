@@ -13,7 +13,7 @@ from setlang.files.guard import Replace, check_table
 from setlang.stores.feed import Feed
 from setlang.stores.postgres import wire
 from setlang.stores.postgres.address import FIND_PGVECTOR, Address, as_stored
-from setlang.stores.postgres.schema import ALIASES, column_names
+from setlang.stores.postgres.schema import ALIASES, written_columns
 
 
 def write(feed: Feed, url: str, replace: Replace = Replace.NOTHING, *, in_place: bool = False) -> None:
@@ -111,7 +111,7 @@ def write(feed: Feed, url: str, replace: Replace = Replace.NOTHING, *, in_place:
 
 
 def _check_nothing_is_lost(connection: Connection[Any], address: Address, filled: list[str]) -> None:
-    if others := [name for name in column_names(connection, address) if name not in map(as_stored, filled)]:
+    if others := [name for name in written_columns(connection, address) if name not in map(as_stored, filled)]:
         raise StoreError(
             f"{address.name} has columns that the source lacks, and new rows would lose them: {quoted(others)}",
             "add them to the source, or pass --force to replace the whole table",

@@ -24,6 +24,10 @@ _COLUMNS = """
     LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisprimary
     WHERE c.oid = to_regclass(%s) ORDER BY a.attnum
 """
+_WRITTEN_COLUMNS = """
+    SELECT attname FROM pg_attribute
+    WHERE attrelid = to_regclass(%s) AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+"""
 _COLLECTIONS = "langchain_pg_collection"
 _INTEGERS = ("int2", "int4", "int8")
 
@@ -41,8 +45,9 @@ class Schema(NamedTuple):
     collection: str | None
 
 
-def column_names(connection: psycopg.Connection[Any], address: Address) -> list[str]:
-    return [name for name, *_ in connection.execute(_COLUMNS, [address.table.as_string(connection)])]
+def written_columns(connection: psycopg.Connection[Any], address: Address) -> list[str]:
+    """Without those that the database generates."""
+    return [name for (name,) in connection.execute(_WRITTEN_COLUMNS, [address.table.as_string(connection)])]
 
 
 def inspect(connection: psycopg.Connection[Any], address: Address, options: Options) -> Schema:
