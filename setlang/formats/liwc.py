@@ -4,6 +4,7 @@ A .dic has numbered categories between two % lines, and then each entry with its
 A .dicx is a table with a column of entries, and one of marks or weights for each category.
 """
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -46,23 +47,28 @@ def read_dictionary(path: Path, options: Options) -> dict[str, list[str]]:
     if ".dicx" in path.name.lower():
         options.allow(f"the dictionary {path}", "encoding", "delimiter")
         table = read_table(path, options=replace(options, header=True))
-        words, *categories = table.names
-        return {name: _marked(table.texts(words), table.texts(name)) for name in categories}
+        words, *categories = sorted(table.names, key=lambda name: name.lower() != "dicterm")
+        return {name: _marked(table.texts(words), table.texts(name), f'"{name}" in {path}') for name in categories}
     options.allow(f"the dictionary {path}", "encoding")
     with user_file(path, options) as entry, open_as_text(entry) as stream:
         return _numbered(path, [(number, line.strip()) for number, line in enumerate(stream, 1) if line.strip()])
 
 
-def _marked(words: list[str], marks: list[str]) -> list[str]:
-    weights = {word: weight for word, mark in zip(words, marks) if word and (weight := _weight(mark))}
-    return list(weights) if set(weights.values()) <= {1} else Weighted(weights)
-
-
-def _weight(mark: str) -> float:
+def _marked(words: list[str], marks: list[str], label: str) -> list[str]:
     """A mark such as X or TRUE is worth 1."""
-    if mark.strip().lower() in _UNMARKED:
-        return 0
-    return float(mark.replace(",", ".").replace("−", "-")) if is_number(mark) and any(map(str.isdigit, mark)) else 1
+    marked = {word: mark for word, mark in zip(words, marks) if word and mark.strip().lower() not in _UNMARKED}
+    weights = {word: _number(mark) for word, mark in marked.items()}
+    if set(weights.values()) <= {0, 1, None}:
+        return [word for word, weight in weights.items() if weight != 0]
+    for word, weight in weights.items():
+        if weight is None and marked[word].upper() != "X":
+            raise SetlangError(f'{label} holds weights, but that of "{word}" is {quoted([marked[word]])}')
+    return Weighted({word: weight or 1 for word, weight in weights.items() if weight != 0})
+
+
+def _number(mark: str) -> float | None:
+    number = float(mark.replace(",", ".").replace("−", "-")) if is_number(mark) and "n" not in mark.lower() else None
+    return number if number is not None and math.isfinite(number) else None
 
 
 def _numbered(path: Path, lines: list[tuple[int, str]]) -> dict[str, list[str]]:

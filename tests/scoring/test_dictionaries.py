@@ -116,6 +116,12 @@ def test_a_dicx_is_counted_by_its_weights(ev):
         ev.eval('save(read("d.dicx"), "d.dic")')
 
 
+def test_a_dicx_with_a_spoilt_weight_is_refused(ev):
+    Path("d.dicx").write_text("Tone,DicTerm\n2,happy\n#DIV/0!,bad\n")
+    with pytest.raises(setlang.SetlangError, match='that of "bad" is "#DIV/0!"'):
+        ev.eval('read("d.dicx")')
+
+
 def test_an_entry_that_follows_a_whole_category_is_left_out_aloud(ev):
     Path("d.dic").write_text("%\n1\tliking\n%\n(53) like*\t1\nlove\t1\n")
     with pytest.warns(setlang.SetlangWarning, match="neighbouring word"):
