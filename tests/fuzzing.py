@@ -77,7 +77,12 @@ def check_words(first, second):
         for source in ("score([$a, $b], [$a])", 'score([$a, $b], [$a], method="count")', 'score([$a, $b], vec("a"))'):
             assert all(score is None or -1 <= score <= 1 for score in ev.eval(source, given)["score"])
         assert 0 <= (ev.similarity(first, second) or 0) <= 1
-        ev.eval('keep([$b], where("text", $a) | where("text", min=$a) | where("text", contains=$a))', given)
+        ev.eval('keep([$b], where("text", contains=$a))', given)
+        try:
+            ev.eval('keep([$b], where("text", $a) | where("text", min=$a))', given)
+        except setlang.SetlangError as error:
+            # Only dates are ever refused: ambiguous ones, or a range between one and something else.
+            assert "date" in error.message
     assert "".join("".join(passages(second * 40)).split()) == "".join((second * 40).split())
     assert len(without_passwords(first + second)) <= len(first + second) and is_address(first) in (True, False)
 
