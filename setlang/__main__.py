@@ -10,7 +10,7 @@ def main() -> int:
     usual = signal.getsignal(signal.SIGINT)
     if usual is signal.default_int_handler:
         signal.signal(signal.SIGINT, _leave_at_once)
-    # Modules are never garbage, and searching them for it took a tenth of a short run.
+    # Modules are never garbage, so searching them for it only slows the start.
     gc.disable()
     from setlang.shell import cli
 

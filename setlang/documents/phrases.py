@@ -14,8 +14,8 @@ from setlang.documents.remembering import recalled_vectors, remember_vectors
 from setlang.documents.text_encoder import TextEncoder
 from setlang.errors import SetlangError
 from setlang.files.paths import digest
-from setlang.stores.protocol import FUNCTION, Store
-from setlang.stores.text_keys import is_text, spread_rows
+from setlang.stores.protocol import FUNCTION, Store, spread_rows
+from setlang.stores.text_keys import ROWS_CONSIDERED, is_text
 
 # The least cosine of a row with its text's vector made again. Another program may have added a title to the
 # text, and a derived store's rows have been changed.
@@ -30,7 +30,7 @@ def reproduces(encoder: TextEncoder, store: Store) -> bool:
         return False
     is_own = store.traits.encoder is not None
     with store.snapshot():
-        rows = spread_rows(store)
+        rows = spread_rows(store, ROWS_CONSIDERED)
         keys = store.keys_at(rows)
         texts = [place for place, key in enumerate(keys) if is_own or is_text(key)]
         # The shortest are the quickest, and no program has cut them short.

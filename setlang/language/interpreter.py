@@ -201,9 +201,12 @@ class Interpreter:
 
     def _arguments(self, function: Function, given: dict[str, nodes.Node], scope: Scope) -> dict[str, Any]:
         """A store such as `vectors=` comes first, since the other arguments are read in it too."""
-        first = function.reads if isinstance(function, PythonFunction) else None
-        values = {first: self._evaluate(given[first], scope)} if first is not None and first in given else {}
-        with self._session.using(function.store_for(values) if isinstance(function, PythonFunction) else None):
+        values: dict[str, Any] = {}
+        store = None
+        if isinstance(function, PythonFunction) and function.reads in given:
+            values[function.reads] = self._evaluate(given[function.reads], scope)
+            store = function.store_for(values)
+        with self._session.using(store):
             return values | {name: self._evaluate(node, scope) for name, node in given.items() if name not in values}
 
     def _call(self, node: nodes.Call, scope: Scope) -> Any:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from setlang.engine.cells import number_in, numbers_in
 from setlang.engine.dates import has_year_last, moments_in, not_dates
 from setlang.errors import KindError
-from setlang.formats.tables.values import array_of
+from setlang.formats.tables.values import array_of, is_string
 from setlang.results.values import GroupMeans, Table, joined, with_gaps
 
 CONFIDENCE = 0.95
@@ -25,7 +25,7 @@ def _keys(table: Table, by: Sequence[str]) -> dict[str, Any]:
         if getattr(table.originals.get(name), "ordered", False):
             codes = table.originals[name].codes
             keys[f"order{place}"] = pa.array(codes, mask=codes < 0)
-        elif pa.types.is_string(key.type) or pa.types.is_large_string(key.type):
+        elif is_string(key.type):
             distinct = pc.unique(key).drop_null()
             if values := _values_of(distinct.to_pylist()):
                 keys[f"order{place}"] = pa.array(values).take(pc.index_in(key, distinct))

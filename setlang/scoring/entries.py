@@ -67,7 +67,8 @@ def _steps(text: str) -> list[Step]:
             for number, atom in enumerate(atoms(word)):
                 # Text that its writer has cut into words is not joined up again.
                 is_inside = number > 0 and is_unspaced(atom) is not None and set(word).isdisjoint("-_")
-                steps += [Step(atom.replace(_STAR, "*"), is_attached or is_inside)] * (atom != _STAR)
+                if atom != _STAR:
+                    steps.append(Step(atom.replace(_STAR, "*"), is_attached or is_inside))
     return steps
 
 

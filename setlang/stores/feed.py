@@ -112,9 +112,8 @@ def as_floats(values: NDArray[Any]) -> Floats:
 
 def feed_of(store: Store, limit: int | None = None) -> Feed:
     """The rows of a store, for copying into another."""
-
     if store.subword_vectors([]) is not None:
-        warn(f"only {store.name} itself has vectors for unknown words, and not its copy")
+        warn_of_lost_subwords(store.name)
 
     def batches() -> Iterator[Batch]:
         with store.snapshot():
@@ -128,6 +127,10 @@ def feed_of(store: Store, limit: int | None = None) -> Feed:
                 )
 
     return Feed(store.name, batches(), traits=store.traits, limit=limit, unique=False)
+
+
+def warn_of_lost_subwords(source: object) -> None:
+    warn(f"only {source} itself has vectors for unknown words, and not its copy")
 
 
 def warn_of_remarks(name: str, traits: Traits) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from setlang.errors import StoreError, did_you_mean, warn
+from setlang.errors import StoreError, did_you_mean
 from setlang.files.guard import note_read
 from setlang.files.paths import explained, user_path
 from setlang.formats.options import Options, options_from
@@ -17,7 +17,7 @@ from setlang.stores import native, shards
 from setlang.stores.arrays import in_memory
 from setlang.stores.cache import cached
 from setlang.stores.catalogue import CATALOGUE
-from setlang.stores.feed import Feed, feed_of, warn_of_remarks
+from setlang.stores.feed import Feed, feed_of, warn_of_lost_subwords, warn_of_remarks
 from setlang.stores.objects import object_feed, subwords_in
 from setlang.stores.protocol import Store
 from setlang.stores.starter import starter
@@ -75,7 +75,7 @@ def open_feed(source: Any, **options: object) -> Iterator[Feed]:
         with file_feed(found, chosen) as (feed, _):
             yield feed
         if subwords_of(found):
-            warn(f"only {found} itself has vectors for unknown words, and not its copy")
+            warn_of_lost_subwords(found)
     else:
         feed = feed_of(found, chosen.limit) if isinstance(found, Store) else object_feed(found, chosen)
         yield feed

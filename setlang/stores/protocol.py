@@ -155,8 +155,7 @@ class Store(ABC):
 
     def sample(self) -> Floats:
         """The vectors of evenly spaced rows, for statistics that are the same on every backend."""
-        count = min(len(self), _SAMPLE_ROWS, _SAMPLE_VALUES // self.dim)
-        return self.vectors_at(self.rows_at(np.linspace(0, len(self) - 1, count).astype(np.int64)))
+        return self.vectors_at(spread_rows(self, min(_SAMPLE_ROWS, _SAMPLE_VALUES // self.dim)))
 
     def derived(self, compute: Callable[["Store"], Derived]) -> Derived:
         """`compute(store)`, kept until the rows change."""
@@ -225,6 +224,11 @@ class Store(ABC):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
+
+
+def spread_rows(store: Store, most: int) -> Rows:
+    """Evenly spaced, from the first to the last."""
+    return store.rows_at(np.linspace(0, len(store) - 1, min(len(store), most)).astype(np.int64))
 
 
 def spellings(word: str) -> list[str]:

@@ -1,16 +1,9 @@
 """Tells a store of texts that another program made, which names no encoder, from one of words."""
 
-import numpy as np
+from setlang.stores.protocol import Store, spread_rows
 
-from setlang.algebra.arrays import Rows
-from setlang.stores.protocol import Store
-
-_ROWS_CONSIDERED = 64
+ROWS_CONSIDERED = 64
 _WORDS_IN_TEXT = 3
-
-
-def spread_rows(store: Store) -> Rows:
-    return store.rows_at(np.linspace(0, len(store) - 1, min(len(store), _ROWS_CONSIDERED)).astype(np.int64))
 
 
 def is_text(key: str) -> bool:
@@ -19,5 +12,5 @@ def is_text(key: str) -> bool:
 
 def holds_texts(store: Store) -> bool:
     with store.snapshot():
-        keys = store.keys_at(spread_rows(store))
+        keys = store.keys_at(spread_rows(store, ROWS_CONSIDERED))
     return 2 * sum(map(is_text, keys)) > len(keys)

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from setlang import limits
 from setlang.algebra.arrays import Floats, unit_rows
 from setlang.auditing import association
@@ -18,9 +20,9 @@ def _members(vocabulary: Vocabulary, words: list[str], argument: str) -> Members
     if not members.words:
         raise SetlangError(f"{argument} has no words", argument=argument)
     # A misspelt word would otherwise sway an audit unseen.
-    if made := [word for word, row in zip(members.words, members.rows.tolist()) if row < 0 and " " not in word]:
-        for note in vocabulary.notes_on(vocabulary.find(made)):
-            warn(note)
+    made = [word for word, row in zip(members.words, members.rows.tolist()) if row < 0 and " " not in word]
+    for note in vocabulary.notes_on(Members(made, np.full(len(made), -1))):
+        warn(note)
     return members
 
 
